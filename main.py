@@ -1,0 +1,6 @@
+"""Starts Lipread."""
+
+from lipread.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Files that the program reads at run time."""
