@@ -1,0 +1,1 @@
+"""The descriptors of the fusion paper, as pure array functions."""

@@ -1,0 +1,25 @@
+"""Histograms over the blocks of a volume, which MIP and LBP-TOP both end in."""
+
+from functools import lru_cache
+from math import prod
+from typing import TypeAlias
+
+import numpy as np
+
+from lipread.arrays import Array
+
+Grid: TypeAlias = tuple[int, int, int]
+"""How many blocks along time, rows and columns."""
+
+
+def block_histograms(codes: Array, bins: int, grid: Grid) -> Array:
+    """Counts, (blocks, bins), of the codes in a (time, rows, columns) volume."""
+    bins = int(bins)
+    slots = _first_slots(codes.shape, bins, grid) + codes
+    return np.bincount(slots.ravel(), minlength=prod(grid) * bins).reshape(-1, bins)
+
+
+@lru_cache(maxsize=32)
+def _first_slots(shape: tuple[int, ...], bins: int, grid: Grid) -> Array:
+    blocks = np.ix_(*(np.arange(size) * count // size for size, count in zip(shape, grid)))
+    return np.ravel_multi_index(blocks, grid) * bins
