@@ -1,0 +1,110 @@
+"""The synthetic speaker: an average of ten faces, moved by averages of ten mouths.
+
+It is a picture of nobody, and it proves nothing about accuracy: its mouth was averaged from the
+takes that the model was trained on. `training.speaker` makes it.
+"""
+
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+import cv2
+import numpy as np
+
+from lipread.arrays import Array
+from lipread.capture.frame import Frame
+from lipread.features.length import interpolate
+
+NAME = "synthetic speaker"
+DEMO = ("hello", "next", "previous", "start", "stop", "thank you", "how are you", "good bye")
+
+_RATE = 15  # of the stored mouths
+
+
+@dataclass(frozen=True, eq=False)
+class Puppet:
+    face: Array
+    """(side, side, 3) bytes."""
+    box: Array
+    """Left, top, width and height of the place where a mouth goes."""
+    tint: Array
+    """(height, width, 3): what turns a grey mouth into this face's colours."""
+    mask: Array
+    """(height, width): how much of the mouth shows, fading out to the skin."""
+    rest: Array
+    """A grey mouth at rest."""
+    sayings: dict[str, Array]
+    """Each command's grey mouths, from rest to rest."""
+
+    def wearing(self, mouth: Array) -> Array:
+        """The face with any grey picture of a mouth, framed from nostrils to chin, set into it."""
+        left, top, width, height = self.box
+        picture = self.face.copy()
+        place = picture[top : top + height, left : left + width]
+        grey = cv2.resize(mouth.astype(np.float32), (width, height), interpolation=cv2.INTER_CUBIC)
+        coloured = cv2.convertScaleAbs(cv2.merge([np.maximum(grey, 0)] * 3) * self.tint)
+        place[:] = cv2.blendLinear(coloured, place, self.mask, 1 - self.mask)
+        return picture
+
+    def saying(self, command: str, time: float) -> Array:
+        """The face `time` seconds into a command; at rest before and after."""
+        return self.wearing(interpolate(self.sayings[command], np.array(time * _RATE)))
+
+    def seconds_to_say(self, command: str) -> float:
+        return (len(self.sayings[command]) - 1) / _RATE
+
+
+@cache
+def load_puppet() -> Puppet:
+    with files("lipread.resources").joinpath("speaker.npz").open("rb") as file:
+        stored = dict(np.load(file))
+    mouths = np.split(stored.pop("mouths"), np.cumsum(stored.pop("lengths"))[:-1])
+    return Puppet(sayings=dict(zip(stored.pop("labels").tolist(), mouths)), **stored)
+
+
+class SyntheticSpeaker:
+    """Says a script of commands, with rest between them."""
+
+    name = NAME
+    live = False
+
+    def __init__(
+        self,
+        script: Sequence[str] = DEMO,
+        fps: float = 30,
+        size: tuple[int, int] = (800, 480),
+        rest: float = 1.2,
+    ) -> None:
+        self._puppet = load_puppet()
+        self._fps, self._size = fps, size
+        self.cues: list[tuple[float, str]] = []
+        """When each command begins."""
+        clock = rest
+        for command in script:
+            self.cues.append((clock, command))
+            clock += self._puppet.seconds_to_say(command) + rest
+        self.duration: float | None = clock
+
+    def frames(self) -> Generator[Frame, None, None]:
+        yield from self.frames_at(np.arange(0, self.duration or 0, 1 / self._fps))
+
+    def frames_at(self, times: Sequence[float] | Array) -> Iterator[Frame]:
+        return (Frame(float(time), self.picture(time)) for time in times)
+
+    def picture(self, time: float) -> Array:
+        begun = [(start, command) for start, command in self.cues if start <= time]
+        if begun:
+            start, command = begun[-1]
+            face = self._puppet.saying(command, time - start)
+        else:
+            face = self._puppet.wearing(self._puppet.rest)
+        return widened(face, self._size)
+
+
+def widened(face: Array, size: tuple[int, int]) -> Array:
+    """The square picture of the face, in the middle of one of this width and height."""
+    side = min(size)
+    x, y = size[0] - side, size[1] - side
+    borders = y // 2, y - y // 2, x // 2, x - x // 2
+    return cv2.copyMakeBorder(cv2.resize(face, (side, side)), *borders, cv2.BORDER_REPLICATE)

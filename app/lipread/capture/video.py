@@ -1,0 +1,105 @@
+"""Video files, read with PyAV for their true timestamps and rotation."""
+
+from collections.abc import Generator, Iterator
+from pathlib import Path
+
+import av
+import cv2
+from av.container import InputContainer
+from av.stream import Disposition
+from av.video.stream import VideoStream
+
+from lipread.arrays import Array
+from lipread.capture.frame import Frame, refuse_above_8k
+from lipread.errors import SourceError
+
+SUFFIXES = (".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpeg", ".wmv", ".mts")
+
+# Degrees anticlockwise, as FFmpeg states them.
+_TURNS = {90: cv2.ROTATE_90_COUNTERCLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_CLOCKWISE}
+# Muxers round the length that they state, and some count a last frame that they never wrote.
+_SLACK = 0.5
+
+
+class VideoFile:
+    live = False
+
+    def __init__(self, path: str | Path) -> None:
+        self.name = str(path)
+        self.path = Path(path)
+        self.duration: float | None = None
+
+    def frames(self) -> Generator[Frame, None, None]:
+        with self._open() as container:
+            stream = self._picture_stream(container)
+            first = None
+            for count, picture in enumerate(self._decode(container, stream)):
+                refuse_above_8k(self.name, picture.width, picture.height)
+                # Only a bare stream, outside any container, has no timestamps.
+                rate = float(stream.guessed_rate or 25)
+                time = count / rate if picture.time is None else picture.time
+                first = time if first is None else first
+                yield Frame(time - first, _upright(picture, stream))
+        if first is None:
+            raise SourceError(f"{self.name}: the video holds no frames")
+
+    def _open(self) -> InputContainer:
+        try:
+            if self.path.stat().st_size == 0:
+                raise SourceError(f"{self.name}: the file is empty")
+            # A playlist may name addresses; the whitelist keeps FFmpeg off the network.
+            return av.open(
+                str(self.path.absolute()),
+                container_options={"protocol_whitelist": "file"},
+            )
+        except FileNotFoundError:
+            raise SourceError(f"{self.name}: no such file") from None
+        except av.FFmpegError as error:
+            cause = error.strerror if isinstance(error, PermissionError) else None
+            raise SourceError(f"{self.name}: {cause or 'not a video, or cut off'}") from error
+        except OSError as error:
+            raise SourceError(f"{self.name}: {error.strerror}") from error
+
+    def _picture_stream(self, container: InputContainer) -> VideoStream:
+        for stream in container.streams.video:
+            if not stream.disposition & Disposition.attached_pic:
+                if stream.cctx is None:
+                    raise SourceError(f"{self.name}: the video's format is not supported")
+                refuse_above_8k(self.name, stream.cctx.width, stream.cctx.height)
+                self.duration = _stated_length(container, stream)
+                return stream
+        holds = "sound only, and no video" if container.streams.audio else "no video"
+        raise SourceError(f"{self.name}: the file holds {holds}")
+
+    def _decode(self, container: InputContainer, stream: VideoStream) -> Iterator[av.VideoFrame]:
+        """Yield what can be decoded, then complain if the file promised more."""
+        start = (container.start_time or 0) / av.time_base
+        reached, whole = None, True
+        try:
+            for packet in container.demux():
+                stamp = packet.dts if packet.pts is None else packet.pts
+                if stamp is not None and packet.time_base:
+                    end = float((stamp + (packet.duration or 0)) * packet.time_base)
+                    reached = max(reached or 0.0, end - min(start, 0))
+                if packet.stream is stream:
+                    whole = whole and not packet.is_corrupt
+                    yield from stream.decode(packet)
+        except av.FFmpegError:
+            whole = False
+        if not whole or (reached is not None and reached < (self.duration or 0) - _SLACK):
+            at = max((reached or 0) - max(start, 0), 0)
+            raise SourceError(f"{self.name}: the video is cut off or damaged at {at:.1f} s")
+
+
+def _stated_length(container: InputContainer, stream: VideoStream) -> float | None:
+    if container.format.name == "avi" and stream.frames and stream.time_base:
+        # FFmpeg shrinks a cut-off AVI's duration to fit, but its header still counts the frames.
+        return float(stream.frames * stream.time_base)
+    return container.duration / av.time_base if container.duration else None
+
+
+def _upright(picture: av.VideoFrame, stream: VideoStream) -> Array:
+    width = round(picture.width * (stream.sample_aspect_ratio or 1))
+    image: Array = picture.to_ndarray(format="bgr24", width=width)
+    turn = _TURNS.get(picture.rotation % 360)
+    return image if turn is None else cv2.rotate(image, turn)
