@@ -1,0 +1,1 @@
+"""From frames to utterances: trackers, the lip patch, shape regression, the silence gate."""

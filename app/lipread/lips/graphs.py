@@ -1,0 +1,122 @@
+"""MediaPipe's face detector and face mesh, as plain functions of one picture.
+
+The stock Face Mesh solution wraps the same mesh in a short-range detector and a memory of the
+last frame. Without them it sees small faces, and one clip cannot colour the next.
+"""
+
+import os
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import mediapipe as mp
+import numpy as np
+from mediapipe.framework.formats.rect_pb2 import NormalizedRect
+
+from lipread.arrays import Array
+
+SIDE = 192
+"""Both networks look at this many pixels square."""
+
+# Running on the caller's thread saves two hand-overs a frame.
+_COMMON = """
+    input_stream: "image"
+    output_stream: "found"
+    executor { type: "ApplicationThreadExecutor" }
+"""
+_DETECTOR = """
+    node {
+        calculator: "FaceDetectionFullRangeCpu"
+        input_stream: "IMAGE:image"
+        output_stream: "DETECTIONS:found"
+    }
+"""
+_MESH = """
+    input_stream: "region"
+    input_side_packet: "refine"
+    node {
+        calculator: "FaceLandmarkCpu"
+        input_stream: "IMAGE:image"
+        input_stream: "ROI:region"
+        input_side_packet: "WITH_ATTENTION:refine"
+        output_stream: "LANDMARKS:found"
+    }
+"""
+_stderr_lock = threading.Lock()
+
+
+class _Graph:
+    def __init__(self, nodes: str, sides: dict[str, Any], constants: dict[str, Any]) -> None:
+        mp.resource_util.set_resource_dir(str(Path(mp.__file__).parents[1]))
+        self._constants = constants
+        self._clock = 0
+        self._found: list[Any] = []
+        found = self._found  # the callback must not keep `self` alive
+        with _quiet():
+            self._graph = mp.CalculatorGraph(graph_config=_COMMON + nodes)
+            self._graph.observe_output_stream("found", lambda _, packet: found.append(packet))
+            self._graph.start_run(sides)
+            self._graph.wait_until_idle()
+
+    def _run(self, rgb: Array) -> Any:
+        """The output packet, or None if there is no face."""
+        self._clock += 1
+        image = mp.packet_creator.create_image_frame(rgb, image_format=mp.ImageFormat.SRGB)
+        for stream, packet in {"image": image, **self._constants}.items():
+            self._graph.add_packet_to_input_stream(stream, packet.at(self._clock))
+        self._graph.wait_until_idle()
+        return self._found.pop() if self._found else None
+
+
+class Detector(_Graph):
+    def __init__(self) -> None:
+        super().__init__(_DETECTOR, {}, {})
+
+    def __call__(self, rgb: Array) -> list[tuple[Array, Array]]:
+        """Each face's box (x, y, width, height) and (2, 2) eyes, as fractions of the picture."""
+        packet = self._run(rgb)
+        faces = []
+        for found in mp.packet_getter.get_proto_list(packet) if packet else []:
+            box = found.location_data.relative_bounding_box
+            eyes = [(eye.x, eye.y) for eye in found.location_data.relative_keypoints[:2]]
+            faces.append((np.array([box.xmin, box.ymin, box.width, box.height]), np.array(eyes)))
+        return faces
+
+
+class Mesh(_Graph):
+    def __init__(self) -> None:
+        whole = NormalizedRect(x_center=0.5, y_center=0.5, width=1, height=1)
+        super().__init__(
+            _MESH,
+            sides={"refine": mp.packet_creator.create_bool(True)},
+            constants={"region": mp.packet_creator.create_proto(whole)},
+        )
+        self._warned = False
+
+    def __call__(self, rgb: Array, wanted: Sequence[int]) -> Array | None:
+        """The wanted points of the upright face that fills the picture, as fractions of it."""
+        if self._warned:
+            packet = self._run(rgb)
+        else:
+            with _quiet():  # the first face found draws one more warning
+                packet = self._run(rgb)
+            self._warned = packet is not None
+        if packet is None:
+            return None
+        points = mp.packet_getter.get_proto(packet).landmark
+        return np.array([(point.x, point.y) for point in map(points.__getitem__, wanted)])
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """MediaPipe's C++ writes harmless warnings to standard error, and has no switch for them."""
+    with _stderr_lock, Path(os.devnull).open("wb") as nowhere:
+        saved = os.dup(2)
+        os.dup2(nowhere.fileno(), 2)
+        try:
+            yield
+        finally:
+            os.dup2(saved, 2)
+            os.close(saved)
