@@ -1,0 +1,1 @@
+"""From utterances to words: classifiers, fusion, rejection, profiles, the recogniser."""

@@ -1,0 +1,212 @@
+"""A person's lessons on disk. The format is described in docs/formats.md.
+
+Each lesson is a file of its own, named by its content and written atomically. So a crash, a full
+disk or a second running copy can cost at most the lesson being written.
+"""
+
+import io
+import os
+import shutil
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from zipfile import ZipFile
+
+from filelock import FileLock
+
+from lipread.errors import ChoiceError, ProfileError
+from lipread.labels import checked, tidy
+from lipread.lips.utterance import Utterance
+from lipread.recognition.lesson import NOT_A_COMMAND, Lesson
+from lipread.storage import (
+    DAMAGE,
+    parse_json,
+    read_arrays,
+    read_json,
+    replacing,
+    user_folder,
+    write_arrays,
+    write_json,
+)
+
+FORMAT = 1
+SUFFIX = ".lipread"
+
+_MANIFEST, _TAKES = "profile.json", "takes"
+_LARGEST_TAKE, _LARGEST_EXPORT = 1 << 20, 1 << 28  # bytes, unpacked
+
+
+@dataclass(frozen=True)
+class _Manifest:
+    format: int
+    name: str
+
+
+class Profile:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.name = read_json(folder / _MANIFEST, _Manifest, FORMAT, ProfileError).name
+
+    @classmethod
+    def create(cls, folder: Path, name: str) -> "Profile":
+        manifest = _Manifest(FORMAT, checked(name, "A name"))
+        with _writing(folder):
+            (folder / _TAKES).mkdir(parents=True, exist_ok=True)
+            write_json(folder / _MANIFEST, manifest)
+        return cls(folder)
+
+    def lessons(self) -> list[Lesson]:
+        lessons = []
+        for path in self._files():
+            try:
+                lessons.append(_parse_lesson(path.read_bytes(), str(path)))
+            except FileNotFoundError:
+                continue  # another running copy has just removed it
+            except OSError as error:
+                raise ProfileError(f"{path}: {error.strerror}") from error
+        return lessons
+
+    def add(self, lesson: Lesson) -> None:
+        with _writing(self.folder):
+            (self.folder / _TAKES).mkdir(exist_ok=True)
+            write_arrays(self._path(lesson), {"label": lesson.label, **vars(lesson.utterance)})
+
+    def remove(self, lesson: Lesson) -> None:
+        with _writing(self.folder):
+            self._path(lesson).unlink(missing_ok=True)
+
+    def export(self, target: Path) -> None:
+        self.lessons()  # a damaged profile must not make an export that will not import
+        with _writing(target), replacing(target) as file, ZipFile(file, "w") as archive:
+            for path in (self.folder / _MANIFEST, *self._files()):
+                archive.write(path, path.relative_to(self.folder))
+
+    def _files(self) -> list[Path]:
+        return sorted((self.folder / _TAKES).glob("[!.]*.npz"))
+
+    def _path(self, lesson: Lesson) -> Path:
+        return self.folder / _TAKES / f"{lesson.key}.npz"
+
+
+class Profiles:
+    """The named profiles in the user's data folder. Their folders' names mean nothing."""
+
+    def __init__(self) -> None:
+        self.folder = user_folder() / "profiles"
+
+    def scan(self) -> tuple[list[Profile], list[ProfileError]]:
+        """The profiles by name, and what is wrong with those that do not open."""
+        profiles, faults = [], []
+        for manifest in self.folder.glob(f"[!.]*/{_MANIFEST}"):
+            try:
+                profiles.append(Profile(manifest.parent))
+            except ProfileError as error:
+                faults.append(error)
+        return sorted(profiles, key=lambda profile: profile.name.casefold()), faults
+
+    def named(self, name: str) -> Profile | None:
+        wanted = tidy(name).casefold()
+        return next((p for p in self.scan()[0] if p.name.casefold() == wanted), None)
+
+    def open(self, name_or_folder: str, create: bool = False) -> Profile:
+        """By name; or by folder, if the text holds a path separator or is a profile's folder."""
+        if profile := self.named(name_or_folder):
+            return profile
+        folder = Path(name_or_folder)
+        if os.path.isfile(folder / _MANIFEST):  # noqa: PTH113 (a name may be no valid path)
+            return Profile(folder)
+        if not create:
+            profiles, faults = self.scan()
+            if faults:
+                raise ProfileError(f"No profile '{name_or_folder}' opens. {faults[0]}")
+            known = ", ".join(profile.name for profile in profiles) or "none yet"
+            raise ChoiceError(f"There is no profile '{name_or_folder}'. Profiles: {known}.")
+        if folder.name != name_or_folder:
+            return Profile.create(folder, folder.resolve().name)
+        with self._alone():
+            return self.named(name_or_folder) or self._add(name_or_folder, [])
+
+    def create(self, name: str) -> Profile:
+        with self._alone():
+            return self._add(self._free(name), [])
+
+    def rename(self, profile: Profile, name: str) -> Profile:
+        with self._alone():
+            same = tidy(name).casefold() == profile.name.casefold()
+            return Profile.create(profile.folder, name if same else self._free(name))
+
+    def delete(self, profile: Profile) -> None:
+        """For good. Only Lipread's own files go, in case the folder was the user's choice."""
+        with _writing(profile.folder):
+            for path in (*profile._files(), *(profile.folder / _TAKES).glob(".*.part")):
+                path.unlink()
+            (profile.folder / _MANIFEST).unlink()
+        if profile.folder.parent == self.folder:
+            shutil.rmtree(profile.folder)
+
+    def import_file(self, path: Path) -> Profile:
+        """Every lesson is parsed and saved anew, so no name inside the file is used as a path."""
+        try:
+            with ZipFile(path) as archive:
+                if _unpacked_size(archive) > _LARGEST_EXPORT:
+                    raise ProfileError(f"{path}: above the limit of {_LARGEST_EXPORT >> 20} MB")
+                data = archive.read(_MANIFEST)
+                name = parse_json(data, str(path), _Manifest, FORMAT, ProfileError).name
+                entries = [entry for entry in archive.namelist() if entry.endswith(".npz")]
+                lessons = [_parse_lesson(archive.read(entry), str(path)) for entry in entries]
+        except (*DAMAGE, RuntimeError) as error:
+            cause = getattr(error, "strerror", None) or "not an exported profile, or damaged"
+            raise ProfileError(f"{path}: {cause}") from error
+        with self._alone():
+            names = (name, *(f"{name[:90]} ({count})" for count in range(2, 10_000)))
+            return self._add(next(name for name in names if not self.named(name)), lessons)
+
+    def _add(self, name: str, lessons: Sequence[Lesson]) -> Profile:
+        draft = self.folder / f".{uuid.uuid4().hex}"
+        try:
+            profile = Profile.create(draft, name)
+            for lesson in lessons:
+                profile.add(lesson)
+            return Profile(draft.rename(self.folder / draft.name[1:]))
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+
+    def _free(self, name: str) -> str:
+        if self.named(name):
+            raise ProfileError(f"There is a profile named '{tidy(name)}' already.")
+        return name
+
+    @contextmanager
+    def _alone(self) -> Iterator[None]:
+        """Keeps two running copies from giving out one name."""
+        with _writing(self.folder):
+            self.folder.mkdir(parents=True, exist_ok=True)
+            with FileLock(self.folder / ".lock", timeout=10):
+                yield
+
+
+def _parse_lesson(data: bytes, name: str) -> Lesson:
+    try:
+        with ZipFile(io.BytesIO(data)) as archive:
+            if _unpacked_size(archive) > _LARGEST_TAKE:
+                raise ValueError("a take is too large")
+        stored = read_arrays(io.BytesIO(data))
+        label = str(stored["label"])
+        label = label if label == NOT_A_COMMAND else checked(label)
+        return Lesson(label, Utterance.from_arrays(stored))
+    except (*DAMAGE, ChoiceError) as error:
+        raise ProfileError(f"{name} is damaged, and was left as it is: {error}") from error
+
+
+def _unpacked_size(archive: ZipFile) -> int:
+    return sum(entry.file_size for entry in archive.infolist())
+
+
+@contextmanager
+def _writing(place: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise ProfileError(f"{place}: could not save: {error.strerror or error}") from error

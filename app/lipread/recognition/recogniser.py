@@ -1,0 +1,55 @@
+"""The streaming recogniser: a frame's whole way to a word, with no threads and no window.
+
+frame -> Spotter (track, cut the lip patch, gate) -> utterance -> Reader (classify, fuse) -> word
+"""
+
+from collections.abc import Iterator
+from contextlib import closing
+
+from lipread.capture.frame import Frame, Source
+from lipread.lips.face import Tracker
+from lipread.lips.gate import Cut
+from lipread.lips.spotter import Sight, Spotter
+from lipread.recognition.reader import Reader
+from lipread.recognition.reading import Reading
+
+
+class Recogniser:
+    """Not thread-safe. `live.pipeline` runs the same two stages on threads of their own."""
+
+    def __init__(self, reader: Reader | None = None, tracker: Tracker | None = None) -> None:
+        self.reader = reader or Reader()
+        self.spotter = Spotter(tracker)
+        self.spotter.gate.pause = self.reader.pause
+
+    def feed(self, frame: Frame) -> list[Sight | Reading]:
+        """Take the next frame, at any rate. Readings that are not `final` may yet be replaced."""
+        return [
+            self.reader.read_cut(event) if isinstance(event, Cut) else event
+            for event in self.spotter.feed(frame)
+        ]
+
+    def finish(self) -> Reading | None:
+        """Read what was being said when the frames ended."""
+        cut = self.spotter.gate.release()
+        return self.reader.read_cut(cut) if cut else None
+
+    def reset(self) -> None:
+        """Forget the speaker and any speech in progress."""
+        self.spotter.reset()
+
+    def read(self, source: Source) -> Iterator[Reading]:
+        """The final reading of every utterance in a source, each as soon as it ends."""
+        self.reset()
+        with closing(source.frames()) as frames:
+            for frame in frames:
+                for event in self.feed(frame):
+                    if isinstance(event, Reading) and event.final:
+                        yield event
+        if last := self.finish():
+            yield last
+
+    def read_one(self, source: Source) -> Reading | None:
+        """Read a clip that holds one utterance. If it has none, see `spotter.why_nothing`."""
+        utterance = self.spotter.spot_one(source.frames())
+        return self.reader.read(utterance) if utterance else None
