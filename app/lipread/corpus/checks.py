@@ -1,0 +1,45 @@
+"""What can be wrong with a take, found while the speaker is still in the chair."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lipread.capture.microphone import Sound
+from lipread.lips.advice import Advice
+from lipread.lips.spotter import NO_SPEECH, Sight
+from lipread.lips.utterance import Utterance
+
+_ADVICE = {
+    Advice.TOO_FAR: "face too small",
+    Advice.TOO_DARK: "too dark",
+    Advice.BLACK: "too dark",
+    Advice.TURNED: "head turned away",
+    Advice.OUT_OF_FRAME: "mouth out of the picture",
+}
+_MISSING_FRAMES = 0.03  # the share that passes
+_FULL_SCALE, _CLIPPED_SAMPLES = 0.99, 10
+
+
+def find_problems(
+    times: Sequence[float], sights: Sequence[Sight], speech: Utterance | None, sound: Sound | None
+) -> list[str]:
+    problems = []
+    if sum(sight.face is None for sight in sights) > 1:
+        problems.append("face lost")
+    seen = [_ADVICE.get(sight.advice) for sight in sights if sight.advice]
+    problems += [p for p in dict.fromkeys(_ADVICE.values()) if 2 * seen.count(p) > len(sights)]
+    if dropped_share(times) > _MISSING_FRAMES:
+        problems.append("dropped frames")
+    if speech is None:
+        problems.append(NO_SPEECH)
+    if sound and np.sum(np.abs(sound.samples) >= _FULL_SCALE) >= _CLIPPED_SAMPLES:
+        problems.append("clipped sound")
+    return problems
+
+
+def dropped_share(times: Sequence[float]) -> float:
+    """Judged by the camera's own usual step. Frames that come late but do come are not dropped."""
+    if len(times) < 3:
+        return 1.0
+    expected = (times[-1] - times[0]) / float(np.median(np.diff(times))) + 1
+    return max(1 - len(times) / round(expected), 0.0)

@@ -1,0 +1,95 @@
+"""Loads any kind of corpus as takes."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from lipread.corpus.clips import Clip, clips_of_corpus, clips_of_speaker, entries, track_clips
+from lipread.corpus.prepared import read_prepared
+from lipread.corpus.recorded import RecordedCorpus
+from lipread.corpus.take import Take
+from lipread.errors import ChoiceError, CorpusError
+from lipread.labels import checked
+from lipread.storage import user_folder
+
+
+@dataclass
+class Loaded:
+    takes: list[Take] = field(default_factory=list)
+    unreadable: list[str] = field(default_factory=list)
+    """One line for each take that had to be left out, with the cause."""
+
+
+def cache_folder(corpora: Sequence[Path]) -> Path:
+    """A recorded corpus keeps its own, so that removing a speaker can empty it."""
+    recorded = [RecordedCorpus(path) for path in corpora if RecordedCorpus.is_at(path)]
+    return recorded[0].cache if recorded else user_folder() / "cache"
+
+
+def load_corpora(paths: Sequence[Path], tracker: str = "mediapipe", fps: float = 15) -> Loaded:
+    loaded = Loaded()
+    for path in paths:
+        before = len(loaded.takes) + len(loaded.unreadable)
+        if RecordedCorpus.is_at(path):
+            _add_recorded(loaded, RecordedCorpus(path))
+        elif path.is_file():
+            loaded.takes += read_prepared(path)
+        elif prepared := [file for file in entries(path) if file.suffix == ".npz"]:
+            _add_prepared(loaded, prepared)
+        else:
+            cache = cache_folder([path]) / "tracking"
+            _add_clips(loaded, list(clips_of_corpus(path)), tracker, fps, cache)
+        if len(loaded.takes) + len(loaded.unreadable) == before:
+            raise CorpusError(
+                f"{path}: no takes found. A corpus is <speaker>/<label>/<take>, MIRACL-VC1, "
+                "prepared .npz files, or a folder made by `lipread record`."
+            )
+    return loaded
+
+
+def load_one_speaker(folder: Path, speaker: str | None, tracker: str, fps: float) -> Loaded:
+    """`<label>/<take>` clips, or one speaker of a recorded corpus. Nothing is cached."""
+    loaded = Loaded()
+    if RecordedCorpus.is_at(folder):
+        corpus = RecordedCorpus(folder)
+        names = [known.id for known in corpus.speakers]
+        if speaker not in names and (speaker or len(names) > 1):
+            raise ChoiceError(f"Choose a --speaker from: {', '.join(names)}.")
+        _add_recorded(loaded, corpus, speaker)
+    else:
+        _add_clips(loaded, list(clips_of_speaker(folder)), tracker, fps, None)
+    if not loaded.takes and not loaded.unreadable:
+        raise CorpusError(f"{folder}: no takes found. They go in <label>/<any name>.mp4.")
+    return loaded
+
+
+def _add_prepared(loaded: Loaded, files: Iterable[Path]) -> None:
+    for file in files:
+        try:
+            loaded.takes += read_prepared(file)
+        except CorpusError as error:
+            loaded.unreadable.append(str(error))
+
+
+def _add_recorded(loaded: Loaded, corpus: RecordedCorpus, only: str | None = None) -> None:
+    for stored in corpus.current_takes():
+        if only in (None, stored.speaker.id):
+            try:
+                label = corpus.prompts[stored.slot.prompt].text
+                take = Take(stored.speaker.id, label, stored.slot.take + 1, stored.utterance())
+                loaded.takes.append(take)
+            except CorpusError as error:
+                loaded.unreadable.append(str(error))
+
+
+def _add_clips(
+    loaded: Loaded, clips: Sequence[Clip], tracker: str, fps: float, cache: Path | None
+) -> None:
+    for clip, found in zip(clips, track_clips([c.path for c in clips], tracker, fps, cache)):
+        if isinstance(found, str):
+            loaded.unreadable.append(found)
+            continue
+        try:
+            loaded.takes.append(Take(clip.speaker, checked(clip.label), clip.number, found))
+        except ChoiceError as error:
+            loaded.unreadable.append(f"{clip.path}: {error}")

@@ -1,0 +1,60 @@
+"""Writes a take as an ordinary MP4: H.264 with true timestamps, and AAC."""
+
+from fractions import Fraction
+from pathlib import Path
+
+import av
+import cv2
+import numpy as np
+
+from lipread.capture.frame import Frame
+from lipread.capture.microphone import Sound
+
+_TICK = Fraction(1, 90_000)
+_QUICK = {"preset": "ultrafast", "crf": "20"}  # the only preset that leaves 1080p room on two cores
+
+
+class MovieWriter:
+    """The first frame sets the size, and is at time zero."""
+
+    def __init__(self, path: Path, first: Frame, fps: float, sound_rate: int | None = None) -> None:
+        self._container = av.open(str(path.absolute()), "w", format="mp4")
+        self._began, self._last_tick = first.time, -1
+        self._video = self._container.add_stream("libx264", round(fps), _QUICK)
+        self._codec = codec = self._video.cctx
+        # H.264 halves the colours' resolution, so it wants even sides.
+        codec.height, codec.width = (side // 2 * 2 for side in first.image.shape[:2])
+        codec.pix_fmt, codec.colorspace = "yuv420p", 6  # BT.601, as OpenCV converts
+        codec.time_base = self._video.time_base = _TICK
+        codec.thread_count = 1
+        self._audio = None
+        if sound_rate:
+            self._audio = self._container.add_stream("aac", sound_rate, layout="mono")
+
+    def add(self, frame: Frame) -> None:
+        pixels = frame.image[: self._codec.height, : self._codec.width]
+        planes = cv2.cvtColor(pixels, cv2.COLOR_BGR2YUV_I420).astype(np.uint8, copy=False)
+        picture = av.VideoFrame.from_numpy_buffer(planes, format="yuv420p")
+        self._last_tick = max(round((frame.time - self._began) / _TICK), self._last_tick + 1)
+        picture.pts, picture.time_base = self._last_tick, _TICK
+        self._container.mux(self._video.encode(picture))
+
+    def finish(self, sound: Sound | None = None) -> None:
+        """`sound` starts with the first frame."""
+        self._container.mux(self._video.encode())
+        if self._audio and sound:
+            block = av.AudioFrame.from_ndarray(sound.samples[None], format="fltp", layout="mono")
+            block.sample_rate, block.pts = sound.rate, 0
+            self._container.mux([*self._audio.encode(block), *self._audio.encode()])
+        self.close()
+
+    def close(self) -> None:
+        self._container.close()
+
+
+def read_sound(path: Path) -> Sound | None:
+    with av.open(str(path.absolute())) as container:
+        blocks = list(container.decode(audio=0)) if container.streams.audio else []
+    if not blocks:
+        return None
+    return Sound(np.concatenate([b.to_ndarray()[0] for b in blocks]), blocks[0].sample_rate)

@@ -1,0 +1,65 @@
+"""Prepared `.npz` files: one speaker each, already cut to the mouth. See docs/training.md."""
+
+from pathlib import Path
+
+import numpy as np
+
+from lipread.arrays import Array
+from lipread.corpus.take import Take
+from lipread.errors import CorpusError
+from lipread.lips.patch import HEIGHT, WIDTH
+from lipread.lips.utterance import Utterance
+from lipread.storage import DAMAGE, read_arrays
+
+
+def read_prepared(path: Path) -> list[Take]:
+    stored = load_prepared(path)
+    frames = stored["frames"]
+    per_frame = (
+        _middle(frames),
+        stored.get("aspect", np.full(len(frames), HEIGHT / WIDTH)).astype(np.float32),
+        stored.get("landmarks", np.full((len(frames), 20, 2), np.nan)).astype(np.float32),
+    )
+    cuts = np.cumsum(stored["lengths"])[:-1]
+    takes = []
+    for label, number, patches, aspects, shapes in zip(
+        stored["labels"], stored["takes"], *(np.split(values, cuts) for values in per_frame)
+    ):
+        times = np.arange(len(patches)) / float(stored["fps"])
+        utterance = Utterance(times, patches, aspects, shapes, 0.0, float(times[-1]))
+        takes.append(Take(path.stem, str(label), int(number), utterance))
+    return takes
+
+
+def load_prepared(path: Path) -> dict[str, Array]:
+    """The file's arrays, checked against each other."""
+    try:
+        stored = read_arrays(path)
+    except DAMAGE as error:
+        raise CorpusError(f"{path}: not an .npz file, or damaged") from error
+    if missing := {"frames", "lengths", "labels", "takes", "fps"} - stored.keys():
+        raise CorpusError(f"{path}: lacks the arrays {', '.join(sorted(missing))}")
+    frames, lengths = stored["frames"], stored["lengths"]
+    if (
+        frames.dtype != np.uint8
+        or frames.ndim != 3
+        or (frames.shape[1:] < np.r_[HEIGHT, WIDTH]).any()
+    ):
+        raise CorpusError(f"{path}: frames must be grey bytes, {WIDTH}x{HEIGHT} or larger")
+    if not lengths.shape == stored["labels"].shape == stored["takes"].shape:
+        raise CorpusError(f"{path}: lengths, labels and takes differ in size")
+    if lengths.sum() != len(frames) or not lengths.size or lengths.min() < 2:
+        raise CorpusError(f"{path}: lengths must be 2 or more, and add up to the number of frames")
+    if stored["fps"].shape or not stored["fps"] > 0:
+        raise CorpusError(f"{path}: fps must be one number above 0")
+    for key, shape in (("aspect", (len(frames),)), ("landmarks", (len(frames), 20, 2))):
+        if key in stored and stored[key].shape != shape:
+            raise CorpusError(f"{path}: {key} must have the shape {shape}")
+    if not (stored.get("aspect", np.ones(1)) > 0).all():
+        raise CorpusError(f"{path}: every aspect must be above 0")
+    return stored
+
+
+def _middle(frames: Array) -> Array:
+    top, left = (frames.shape[1] - HEIGHT) // 2, (frames.shape[2] - WIDTH) // 2
+    return frames[:, top : top + HEIGHT, left : left + WIDTH]
