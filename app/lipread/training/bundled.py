@@ -1,0 +1,56 @@
+"""Rebuilds everything in models/ from the data sets. See docs/training.md.
+
+python -m lipread.training.bundled DATA models build/models
+"""
+
+import sys
+from dataclasses import fields
+from pathlib import Path
+
+import numpy as np
+from joblib import Parallel, delayed
+
+from lipread.corpus.loading import load_corpora
+from lipread.lips.regression import ShapeRegressor
+from lipread.recognition.members import Features
+from lipread.recognition.model import save_model
+from lipread.recognition.network import Encoder
+from lipread.training.evaluation import evaluate
+from lipread.training.examples import Examples
+from lipread.training.fitting import Recipe
+from lipread.training.report import summary, write_report
+from lipread.training.splits import speaker_folds
+from lipread.training.talk import Talk, grid_talk, letter_sentences
+from lipread.training.train import held_out_models, train_model
+
+# MIRACL-VC1 has enough takes and lip points to train every part, so nothing is borrowed.
+_NO_BASE = Features(
+    Encoder(b""), ShapeRegressor(*(np.empty(0) for _ in fields(ShapeRegressor))), ()
+)
+
+
+def bundled_recipe(data: Path, work: Path) -> Recipe:
+    grid = grid_talk(data / "grid", work / "tracking")
+    files = sorted((data / "avletters").glob("*.npz"))
+    letters = Parallel(-1)(delayed(letter_sentences)(path) for path in files)
+    sentences = [*grid.sentences, *(sentence for own in letters for sentence in own)]
+    return Recipe(_NO_BASE, from_scratch=True, talk=Talk(sentences, grid.for_threshold))
+
+
+def rebuild(data: Path, models: Path, work: Path) -> None:
+    """`work` keeps the checkpoints, the report, and each fold's model for the benchmarks."""
+    examples = Examples.of(load_corpora([data / "miracl" / "lips"]).takes, seed=0)
+    folds, recipe = speaker_folds(examples.takes), bundled_recipe(data, work)
+    model, outcomes = train_model(examples, folds, recipe, work / "fits", paper_cnn=True)
+    save_model(model, models / "default")
+    for outcome, held_out in held_out_models(outcomes):
+        save_model(held_out, work / outcome.split.name)
+        if outcome.split.name == "fold0":
+            save_model(held_out, models / "fold0")
+    evaluation = evaluate(examples, outcomes, "speaker folds (unseen speakers)")
+    write_report(evaluation, work)
+    print(summary(evaluation))
+
+
+if __name__ == "__main__":
+    rebuild(*map(Path, sys.argv[1:]))
