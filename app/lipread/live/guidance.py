@@ -1,0 +1,45 @@
+"""The one line that says what is happening, or what to change."""
+
+from lipread.lips.advice import Advice
+from lipread.lips.spotter import NO_FACE, Sight
+from lipread.live.pipeline import State, Status
+
+_SETTLE = 0.5  # seconds that advice must hold before it shows, so that the line does not flicker
+
+
+class Guidance:
+    def __init__(self) -> None:
+        self.note_status(Status(State.OPENING))
+
+    def note_status(self, status: Status) -> None:
+        self.status = status
+        self.advice: Advice | None = None
+        self._sight: Sight | None = None
+        self._since = 0.0
+
+    def note_sight(self, sight: Sight) -> None:
+        if self._sight is None or sight.advice is not self._sight.advice:
+            self._since = sight.time
+        if self._sight is None or sight.time - self._since >= _SETTLE:
+            self.advice = sight.advice
+        self._sight = sight
+
+    def line(self, ready: str) -> str:
+        """`ready` is what to say when all is well and the lips are still."""
+        detail = self.status.detail
+        match self.status.state:
+            case State.OPENING:
+                return "Opening…"
+            case State.LOST:
+                return f"No camera ({detail}). Still trying."
+            case State.FAILED:
+                return detail
+            case State.ENDED if detail == NO_FACE:
+                return "The video has ended. No face was found in it."
+            case State.ENDED:
+                return "The video has ended."
+        if self._sight is None:
+            return "Getting ready…"
+        if self._sight.speaking and self._sight.face:
+            return "Reading your lips…"
+        return self.advice.value if self.advice else ready

@@ -1,0 +1,84 @@
+"""The guided flow in which a person mouths each command a few times."""
+
+from collections.abc import Sequence
+from statistics import median
+
+import numpy as np
+
+from lipread.lips.utterance import Utterance
+from lipread.recognition.lesson import LONGEST_LESSON, NOT_A_COMMAND, Lesson
+from lipread.recognition.model import Model
+from lipread.recognition.templates import EVEN, Templates
+
+TAKES = 3
+
+_UNLIKE = 1.25 * EVEN  # a take this far from all its fellows is probably something else
+
+
+class Course:
+    def __init__(self, model: Model, labels: Sequence[str], known: Templates) -> None:
+        self.labels = list(labels)
+        self.lessons: list[Lesson] = []
+        """The takes of the commands that are complete."""
+        self.takes: list[Lesson] = []
+        """Those of the present command."""
+        self.position = 0
+        self._model, self._known = model, known
+        self._doubted: Lesson | None = None
+
+    @property
+    def label(self) -> str | None:
+        """What to mouth now; None at the end."""
+        return self.labels[self.position] if self.position < len(self.labels) else None
+
+    def skip(self) -> None:
+        self.position += 1
+        self.start_again()
+
+    def start_again(self) -> None:
+        self.takes, self._doubted = [], None
+
+    def offer(self, utterance: Utterance) -> str:
+        """Take an utterance as the present command. Returns what to tell the user."""
+        assert self.label is not None
+        if utterance.duration > LONGEST_LESSON:
+            return "That was too long: a command can take five seconds at most. Once more."
+        take = Lesson(self.label, utterance)
+        if self.takes and not self._is_like(take, self.takes):
+            doubted, self._doubted = self._doubted, take
+            if not (doubted and self._is_like(take, [doubted])):
+                return "That looked unlike the others. Once more, please."
+            # Two new takes agree against the old, so it was the first that was the slip.
+            self.takes = [doubted]
+        self.takes.append(take)
+        self._doubted = None
+        if len(self.takes) < TAKES:
+            return "Good. Rest your lips, then say it again."
+        label, twin = self.label, self._look_alike()
+        self.lessons += self.takes
+        self.skip()
+        if twin is not None:
+            return f"“{label}” looks like “{twin}” on the lips. A longer wording would help."
+        return f"Learned “{label}”."
+
+    def _is_like(self, take: Lesson, others: Sequence[Lesson]) -> bool:
+        return bool(Templates(self._model, others).distances(take.utterance).min() < _UNLIKE)
+
+    def _look_alike(self) -> str | None:
+        """Another command that these takes resemble about as much as they do each other."""
+        rivals = [self._known, Templates(self._model, self.lessons)]
+        labels = np.array([lesson.label for group in rivals for lesson in group.lessons])
+        others = ~np.isin(labels, [self.takes[0].label, NOT_A_COMMAND])
+        if not others.any():
+            return None
+        fellows = Templates(self._model, self.takes)
+        within = median(np.sort(fellows.distances(take.utterance))[1] for take in self.takes)
+        between = np.mean(
+            [
+                np.concatenate([group.distances(take.utterance) for group in rivals if group])
+                for take in self.takes
+            ],
+            axis=0,
+        )[others]
+        is_close = between.min() < max(1.3 * within, 0.5 * EVEN)
+        return str(labels[others][between.argmin()]) if is_close else None
