@@ -1,0 +1,21 @@
+"""The command line. Commands import what they need when they run, so that `--help` is instant."""
+
+import os
+import signal
+import sys
+
+from lipread.cli import corpora, doctor, read, teach, training
+from lipread.cli.window import lipread
+
+for _command in (read.read, teach.teach, training.train, training.evaluate):
+    lipread.add_command(_command)
+for _command in (corpora.record, corpora.export, doctor.doctor):
+    lipread.add_command(_command)
+
+
+def main() -> None:
+    # Matrices here are small. A pool of BLAS threads would spin between them for nothing.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Unwind as for Ctrl+C, which frees the camera and ends the workers.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
+    lipread(prog_name="lipread")

@@ -1,0 +1,56 @@
+"""Options that several commands share, and the exit status that each kind of fault gets."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from lipread.errors import ChoiceError, LipreadError
+
+if TYPE_CHECKING:
+    from lipread.corpus.loading import Loaded
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except ChoiceError as error:
+            raise click.UsageError(str(error)) from error
+        except LipreadError as error:
+            raise click.ClickException(str(error)) from error
+        except OSError as error:
+            if error.filename is None and isinstance(error, BrokenPipeError):
+                raise  # click ends quietly when the reader of our output has left
+            raise click.ClickException(f"{error.filename or 'disk'}: {error.strerror}") from error
+
+
+class Number(click.FloatRange):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if math.isnan(number := super().convert(value, param, ctx)):
+            self.fail("it is not a number.", param, ctx)
+        return number
+
+
+model = click.option("--model", metavar="DIR", help="A model folder made by `lipread train`.")
+tracker = click.option(
+    "--tracker",
+    type=click.Choice(["mediapipe", "dlib"]),
+    default="mediapipe",
+    show_default=True,
+    help="What finds the lips.",
+)
+fps = click.option(
+    "--fps",
+    type=Number(1, 1000),
+    default=15,
+    show_default=True,
+    help="The frame rate of folders of frames.",
+)
+
+
+def list_unreadable(loaded: Loaded) -> None:
+    for line in loaded.unreadable:
+        click.echo(f"Left out: {line}", err=True)

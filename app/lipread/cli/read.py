@@ -1,0 +1,163 @@
+"""`lipread read`"""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Generator, Iterator
+from typing import TYPE_CHECKING
+
+import click
+
+from lipread.cli import options
+from lipread.errors import SourceError
+
+if TYPE_CHECKING:
+    from lipread.capture.frame import Frame, Source
+    from lipread.recognition.reader import Reader
+    from lipread.recognition.reading import Reading
+    from lipread.recognition.recogniser import Recogniser
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True, metavar="PATH...")
+@click.option("--json", "as_json", is_flag=True, help="One JSON line for each utterance.")
+@click.option("--one", is_flag=True, help="Each file holds one utterance: print one line for it.")
+@click.option(
+    "--vocabulary",
+    default="all",
+    show_default=True,
+    metavar="V",
+    help="all, words, phrases, taught, or labels with commas between.",
+)
+@click.option("--profile", metavar="P", help="A profile's name or folder.")
+@options.model
+@click.option(
+    "--engine",
+    default="fusion",
+    show_default=True,
+    metavar="E",
+    help="fusion, cnn, sif, mip, lbp, paper-cnn or paper-fusion.",
+)
+@click.option(
+    "--sensitivity",
+    type=options.Number(0, 1),
+    default=0.5,
+    show_default=True,
+    help="Higher accepts more, wrong guesses too.",
+)
+@options.tracker
+@options.fps
+def read(
+    paths: tuple[str, ...],
+    as_json: bool,
+    one: bool,
+    vocabulary: str,
+    profile: str | None,
+    model: str | None,
+    engine: str,
+    sensitivity: float,
+    tracker: str,
+    fps: float,
+) -> None:
+    """Read videos, folders of frames, or camera:N until interrupted."""
+    from tqdm import tqdm
+
+    from lipread import Profiles, Reader, Recogniser, load_model, open_source
+    from lipread.lips.trackers import make_tracker
+    from lipread.recognition.reading import nothing_as_json
+
+    lessons = Profiles().open(profile).lessons() if profile else []
+    reader = Reader(load_model(model), engine, vocabulary, lessons, sensitivity)
+    recogniser = Recogniser(reader, make_tracker(tracker))
+    failed = False
+    for path in paths:
+        prefix, source, count = f"{path}: " * (len(paths) > 1), open_source(path, fps), 0
+        try:
+            for reading in _readings(recogniser, source, one, tracker):
+                count += 1
+                line = json.dumps(reading.as_json(path)) if as_json else prefix + as_line(reading)
+                with tqdm.external_write_mode():
+                    click.echo(line)
+        except SourceError as error:
+            click.echo(f"Error: {error}", err=True)
+            failed = True
+            continue
+        if not count:
+            reason = recogniser.spotter.why_nothing
+            if as_json and one:
+                click.echo(json.dumps(nothing_as_json(path, reason)))
+            else:
+                click.echo(f"{path}: {reason} found", err=not one)
+    sys.exit(failed)
+
+
+def as_line(reading: Reading) -> str:
+    word = reading.label if reading.accepted else f"not sure ({reading.label}?)"
+    times = f"{reading.utterance.start:6.2f} -{reading.utterance.end:6.2f} s"
+    return f"{times}  {reading.confidence:4.0%}  {word}"
+
+
+def _readings(recogniser: Recogniser, source: Source, one: bool, tracker: str) -> Iterator[Reading]:
+    if source.live:
+        yield from _live_readings(recogniser.reader, source, one, tracker)
+    elif one:
+        yield from filter(None, [recogniser.read_one(_WithProgress(source))])
+    else:
+        yield from recogniser.read(_WithProgress(source))
+
+
+def _live_readings(reader: Reader, camera: Source, one: bool, tracker: str) -> Iterator[Reading]:
+    """A camera that never opens is an error. One that is lost later is waited for."""
+    from queue import SimpleQueue
+
+    from lipread.capture.camera import ask_permission
+    from lipread.live.pipeline import Event, Pipeline, State, Status
+    from lipread.recognition.reading import Reading
+
+    events: SimpleQueue[Reading | Status] = SimpleQueue()
+
+    def keep(event: Event) -> None:
+        if isinstance(event, Status) or (isinstance(event, Reading) and event.final):
+            events.put(event)
+
+    ask_permission()
+    pipeline, state = Pipeline(camera, reader, keep, tracker), State.OPENING
+    pipeline.start()
+    try:
+        while True:
+            event = events.get()
+            if isinstance(event, Reading):
+                yield event
+                if one:
+                    return
+            elif event.state is State.FAILED or (state, event.state) == (State.OPENING, State.LOST):
+                raise SourceError(event.detail)
+            elif event.state is not state:
+                state = event.state
+                note = (
+                    f"{event.detail}; waiting for it" if event.detail else "Reading. Ctrl+C stops."
+                )
+                click.echo(note, err=True)
+    except KeyboardInterrupt:
+        sys.exit(0)
+    finally:
+        pipeline.stop()
+
+
+class _WithProgress:
+    """A source that draws a bar on a terminal, if reading it takes more than a moment."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self.name, self.live, self.duration = source.name, source.live, source.duration
+
+    def frames(self) -> Generator[Frame, None, None]:
+        from tqdm import tqdm
+
+        look = "{l_bar}{bar}| {remaining} left"
+        with tqdm(desc=self.name[-30:], delay=2, leave=False, disable=None, bar_format=look) as bar:
+            for frame in self._source.frames():
+                bar.total = max(self._source.duration or 0, frame.time + 0.01)
+                bar.update(frame.time - bar.n)
+                yield frame

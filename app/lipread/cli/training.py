@@ -1,0 +1,183 @@
+"""`lipread train` and `lipread evaluate`"""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from lipread.cli import options
+from lipread.errors import ChoiceError, ModelError
+
+if TYPE_CHECKING:
+    from lipread.training.examples import Examples
+    from lipread.training.fitting import Recipe
+
+_MEMBERS = ("cnn", "sif", "mip", "lbp")
+_PROTOCOLS = {
+    "folds": "speaker folds (unseen speakers)",
+    "speaker-out": "leave one speaker out (unseen speakers)",
+    "speaker-dependent": "speaker-dependent (leave one take out)",
+    "random": "random 85/15 split (speakers seen in training)",
+    "later-takes": "first takes train, later takes test (speakers seen in training)",
+    "teaching": "speaker folds, after teaching (speakers unseen by the encoder)",
+}
+
+
+def _fitting_options(command: Callable[..., None]) -> Callable[..., None]:
+    shared = (
+        click.argument("corpora", nargs=-1, required=True, metavar="CORPUS...", type=Path),
+        click.option(
+            "--network",
+            type=click.Choice(["auto", "head", "scratch"]),
+            default="auto",
+            help="Fit a head on the base model's encoder, or train a whole network with PyTorch. "
+            "By default, the second for 1,000 takes of 8 speakers if PyTorch is there.",
+        ),
+        click.option("--base", metavar="DIR", help="The model to borrow from, if not the bundled."),
+        click.option("--epochs", type=click.IntRange(1), help="Of each network that is trained."),
+        click.option("--seed", type=click.IntRange(0), default=0, show_default=True),
+        options.tracker,
+        options.fps,
+    )
+    for decorator in reversed(shared):
+        command = decorator(command)
+    return command
+
+
+@click.command()
+@_fitting_options
+@click.option("--out", default="lipread-model", show_default=True, type=Path, metavar="DIR")
+@click.option("--paper-cnn", is_flag=True, help="Train the paper-cnn engine too.")
+def train(out: Path, paper_cnn: bool, **fitting: Any) -> None:
+    """Train a model that `--model` loads. If it is interrupted, run it again to resume."""
+    from lipread.recognition.model import save_model
+    from lipread.training.evaluation import evaluate as summarise
+    from lipread.training.fitting import require_pytorch
+    from lipread.training.report import summary, write_report
+    from lipread.training.train import calibration_splits, train_model
+
+    if out.exists() and any(out.iterdir()):
+        raise ModelError(f"{out} is not empty. Choose another --out, or delete it.")
+    if paper_cnn:
+        require_pytorch()
+    job = _Job.prepare(_MEMBERS, **fitting)
+    protocol, splits = calibration_splits(job.examples)
+    model, outcomes = train_model(job.examples, splits, job.recipe, job.work, paper_cnn)
+    save_model(model, out)
+    notes = [job.leak] if job.leak else []
+    evaluation = summarise(job.examples, outcomes, protocol, notes, job.unreadable)
+    write_report(evaluation, out)
+    shutil.rmtree(job.work)
+    click.echo(f"{summary(evaluation)}\nThe model is in {out}.")
+
+
+@click.command()
+@_fitting_options
+@click.option("--protocol", type=click.Choice(_PROTOCOLS), default="folds", show_default=True)
+@click.option("--members", default=",".join(_MEMBERS), show_default=True, help="Or paper-cnn.")
+@click.option(
+    "--train-takes",
+    type=click.IntRange(1),
+    default=3,
+    show_default=True,
+    help="How many takes train, for later-takes and teaching.",
+)
+@click.option("--out", default="lipread-evaluation", show_default=True, type=Path, metavar="DIR")
+def evaluate(protocol: str, members: str, train_takes: int, out: Path, **fitting: Any) -> None:
+    """Train and test under a protocol, and write JSON and an HTML report."""
+    from lipread.training import evaluation, splits
+    from lipread.training.fitting import fit_splits
+    from lipread.training.report import summary, write_report
+
+    chosen = tuple(dict.fromkeys(name.strip() for name in members.split(",")))
+    if unknown := set(chosen) - {*_MEMBERS, "paper-cnn"}:
+        raise ChoiceError(f"There is no member '{unknown.pop()}'.")
+    if protocol == "speaker-dependent" and fitting["network"] == "auto":
+        fitting["network"] = "head"  # one speaker's takes are too few for a whole network
+    out.mkdir(parents=True, exist_ok=True)
+    job = _Job.prepare(chosen, **fitting).without_leak()
+    takes, name = job.examples.takes, _PROTOCOLS[protocol]
+    if protocol == "teaching" and not set(_MEMBERS) <= set(job.recipe.members):
+        raise ChoiceError(f"Teaching is measured with all four members. {' '.join(job.notes)}")
+    parts = {
+        "speaker-out": lambda: splits.leave_one_speaker_out(takes),
+        "speaker-dependent": lambda: splits.speaker_dependent(takes),
+        "random": lambda: splits.random_split(takes, job.recipe.seed),
+        "later-takes": lambda: splits.later_takes(takes, train_takes),
+    }.get(protocol, lambda: splits.speaker_folds(takes))()
+    outcomes = fit_splits(job.examples, parts, job.recipe, job.work)
+    if protocol == "teaching":
+        figures = evaluation.evaluate_teaching(
+            job.examples, outcomes, train_takes, name, job.unreadable
+        )
+    else:
+        figures = evaluation.evaluate(job.examples, outcomes, name, job.notes, job.unreadable)
+    write_report(figures, out)
+    shutil.rmtree(job.work)
+    click.echo(f"{summary(figures)}\nThe report is {out / 'evaluation.html'}.")
+
+
+@dataclass(frozen=True)
+class _Job:
+    examples: Examples
+    recipe: Recipe
+    cache: Path
+    unreadable: list[str]
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def prepare(
+        cls,
+        members: tuple[str, ...],
+        corpora: Sequence[Path],
+        network: str,
+        base: str | None,
+        epochs: int | None,
+        seed: int,
+        tracker: str,
+        fps: float,
+    ) -> _Job:
+        from lipread.corpus.loading import cache_folder, load_corpora
+        from lipread.recognition.model import load_model
+        from lipread.training.examples import Examples
+        from lipread.training.fitting import EPOCHS, PAPER_EPOCHS, Recipe, suits_scratch
+
+        features = load_model(base).members.features
+        loaded = load_corpora(corpora, tracker, fps)
+        options.list_unreadable(loaded)
+        scratch = network == "scratch" or (network == "auto" and suits_scratch(loaded.takes))
+        recipe = Recipe(features, scratch, members, seed, epochs or EPOCHS, epochs or PAPER_EPOCHS)
+        return cls(
+            Examples.of(loaded.takes, seed), recipe, cache_folder(corpora), loaded.unreadable
+        )
+
+    @property
+    def work(self) -> Path:
+        from lipread.training.fitting import work_folder
+
+        return work_folder(self.cache, self.examples, self.recipe)
+
+    @property
+    def leak(self) -> str:
+        """Why the CNN's figures would flatter it, if they would."""
+        seen = sorted(
+            {take.speaker for take in self.examples.takes} & set(self.recipe.base.speakers)
+        )
+        if self.recipe.from_scratch or "cnn" not in self.recipe.members or not seen:
+            return ""
+        return f"The base model's encoder was trained on {', '.join(seen)}, so it is no fair test."
+
+    def without_leak(self) -> _Job:
+        if not self.leak:
+            return self
+        remedy = "Use --network scratch, or a --base that has not seen them."
+        members = tuple(name for name in self.recipe.members if name != "cnn")
+        if not members:
+            raise ChoiceError(f"{self.leak} {remedy}")
+        note = f"{self.leak} The CNN is left out. {remedy}"
+        return replace(self, recipe=replace(self.recipe, members=members), notes=(note,))

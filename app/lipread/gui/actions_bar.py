@@ -1,0 +1,86 @@
+"""The switch for actions, and the small view that stays on top while another program is used."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from lipread.errors import LipreadError
+from lipread.gui.actions_dialog import ActionsDialog
+from lipread.gui.link import Link
+from lipread.gui.parts import button, column, keeps_space_free, label, row, tell
+from lipread.gui.video_view import VideoView
+from lipread.live.actions import Actions
+from lipread.live.settings import Settings
+from lipread.recognition.reading import Reading
+
+_SWITCH_TEXTS = {False: "Actions are off: switch &on", True: "Actions are ON: pause (&O)"}
+
+
+class MiniView(QWidget):
+    """It never takes the focus, which must stay with the program that gets the keys."""
+
+    def __init__(self, link: Link, switch: QPushButton) -> None:
+        kind = Qt.WindowType
+        super().__init__(None, kind.WindowStaysOnTopHint | kind.WindowDoesNotAcceptFocus)
+        self.setWindowTitle("Lipread (small view)")
+        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+        self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+        self.video, self.line = VideoView(link), label(scale=0.9)
+        self.video.lips_only = True
+        self.pause = button("", switch.click)
+        self.setLayout(column(self.video, self.line, self.pause))
+        self.resize(280, 260)
+
+
+class ActionsBar(QWidget):
+    changed = Signal()
+    notice = Signal(str)
+
+    def __init__(self, settings: Settings, link: Link) -> None:
+        super().__init__()
+        self._settings, self._link = settings, link
+        self._actions: Actions | None = None
+        self.switch = keeps_space_free(QPushButton())
+        self.switch.setCheckable(True)
+        self.switch.toggled.connect(self._switch)
+        self.mini = MiniView(link, self.switch)
+        self.notice.connect(self.mini.line.setText)
+        self.edit, small = button("&Keys…", self._edit), button("S&mall view", self.show_mini)
+        layout = row(self.switch, self.edit, small)
+        layout.setContentsMargins(0, 0, 0, 0)
+        self.setLayout(layout)
+        self._switch(False)
+
+    def pause(self) -> None:
+        self.switch.setChecked(False)
+
+    def show_mini(self) -> None:
+        self.mini.video.mirror = self._settings.mirror
+        self.mini.show()
+
+    def consider(self, reading: Reading) -> None:
+        if self._actions and reading.final and self._link.source and self._link.source.live:
+            try:
+                self.notice.emit(self._actions.consider(reading))
+            except LipreadError as error:
+                self.notice.emit(str(error))
+
+    def _switch(self, on: bool) -> None:
+        self._actions = None
+        if on:
+            try:
+                self._actions = Actions(self._settings.bindings, self._settings.wake_command)
+            except LipreadError as error:
+                self.pause()
+                tell(self, str(error))
+                return
+            self.show_mini()
+        self.switch.setText(_SWITCH_TEXTS[on])
+        self.mini.pause.setText("Pause actions" if on else "Switch actions on")
+        self.mini.line.setText("Actions are on." if on else "Actions are off.")
+
+    def _edit(self) -> None:
+        if self._link.reader:
+            self.pause()
+            dialog = ActionsDialog(self._settings, self._link.reader.labels, self)
+            dialog.accepted.connect(self.changed)
+            dialog.open()

@@ -1,0 +1,71 @@
+"""Binds commands to keys and text."""
+
+from collections.abc import Mapping, Sequence
+
+from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QScrollArea, QWidget
+
+from lipread.gui.parts import (
+    STRETCH,
+    Dialog,
+    button,
+    column,
+    label,
+    named,
+    panel,
+    row,
+    telling_faults,
+)
+from lipread.live.actions import SLIDES, Binding
+from lipread.live.keyboard import parse_keys
+from lipread.live.settings import Settings
+
+_KINDS = {"Do nothing": None, "Press": "key", "Type": "text"}
+_ABOUT = (
+    "Keys are written like right, page down, f5 or ctrl+shift+t. A command acts only if it comes "
+    "from a camera, after a moment's rest, and Lipread is very sure. Teach it first for that."
+)
+
+
+class ActionsDialog(Dialog):
+    def __init__(self, settings: Settings, labels: Sequence[str], parent: QWidget) -> None:
+        super().__init__("What commands do", parent)
+        self._settings = settings
+        self.rows: dict[str, tuple[QComboBox, QLineEdit]] = {}
+        grid = QGridLayout()
+        for index, name in enumerate(sorted(labels, key=lambda n: n not in settings.bindings)):
+            kind, value = self.rows[name] = QComboBox(), named(QLineEdit(), name)
+            for text, data in _KINDS.items():
+                kind.addItem(text, data)
+            for place, widget in enumerate((label(name), kind, value)):
+                grid.addWidget(widget, index, place)
+        table = QScrollArea(widgetResizable=True)
+        table.setWidget(panel(grid, 8))
+        self.wake = named(QComboBox(), "Wake command")
+        for name in ("", *labels):
+            self.wake.addItem(name or "None", name)
+        self.wake.setCurrentIndex(max(self.wake.findData(settings.wake_command), 0))
+        self.save = button("&Save", self._save)
+        preset = button("Slides &preset", lambda: self._show(SLIDES))
+        wake = row(label("Act only after this wake command:", wrap=False), self.wake, STRETCH)
+        buttons = row(preset, STRETCH, button("Cancel", self.reject), self.save)
+        self.setLayout(column(label(_ABOUT), table, wake, buttons))
+        self.resize(600, 560)
+        self._show(settings.bindings)
+
+    def _show(self, bindings: Mapping[str, Binding]) -> None:
+        for name, (kind, value) in self.rows.items():
+            binding = bindings.get(name)
+            kind.setCurrentIndex(kind.findData(binding.kind) if binding else 0)
+            value.setText(binding.value if binding else "")
+
+    def _save(self) -> None:
+        # The commands of other profiles and models are not shown here, and keep their bindings.
+        bindings = {n: b for n, b in self._settings.bindings.items() if n not in self.rows}
+        with telling_faults(self):
+            for name, (kind, value) in self.rows.items():
+                if kind.currentData() == "key":
+                    parse_keys(value.text())
+                if kind.currentData():
+                    bindings[name] = Binding(kind.currentData(), value.text())
+            self._settings.bindings, self._settings.wake_command = bindings, self.wake.currentData()
+            self.accept()

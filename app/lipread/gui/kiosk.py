@@ -1,0 +1,222 @@
+"""Event mode: a full screen for a stand, and the dialog that sets it up."""
+
+import time
+from contextlib import ExitStack
+
+from PySide6.QtCore import QRect, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QGuiApplication, QKeyEvent, QPainter, QPaintEvent, QPalette
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
+
+from lipread.gui.checklist import Checklist
+from lipread.gui.gauges import Bars, PatchView, PuppetView
+from lipread.gui.link import Link
+from lipread.gui.parts import (
+    DOUBT,
+    GOOD,
+    MIST,
+    NIGHT,
+    SNOW,
+    STRETCH,
+    Dialog,
+    button,
+    draw_text,
+    label,
+    row,
+)
+from lipread.gui.video_view import VideoView
+from lipread.labels import LONGEST_TEXT, tidy
+from lipread.lips.spotter import Sight
+from lipread.live.booth import ROUNDS, Booth, Stage
+from lipread.live.pipeline import State, Status
+from lipread.live.settings import Settings
+from lipread.recognition.reader import Reader
+from lipread.recognition.reading import Reading
+from lipread.vocabulary import COMMANDS
+
+PRIVACY = "Nothing about you is stored or sent. The picture stays on this screen."
+
+_EXAMPLE_STAYS = 4.8  # seconds
+_RESTART_AFTER = 2000  # milliseconds
+
+
+class EventDialog(Dialog):
+    def __init__(self, settings: Settings, reader: Reader, parent: QWidget) -> None:
+        super().__init__("Event mode", parent)
+        self._settings = settings
+        self.title, self._screens = QLineEdit(settings.event_title), QComboBox()
+        self.title.setMaxLength(LONGEST_TEXT)
+        self._screens.addItems([screen.name() for screen in QGuiApplication.screens()])
+        self._screens.setCurrentText(settings.event_screen)
+        self.commands = Checklist()
+        self.commands.fill(reader.labels, reader.active, reader.templates.taught)
+        self.start = button("&Start", self._start)
+        self.commands.changed.connect(lambda: self.start.setEnabled(bool(self.commands.ticked)))
+        form = QFormLayout(self)
+        form.addRow("&Title", self.title)
+        form.addRow("Sc&reen", self._screens)
+        form.addRow("Commands", self.commands)
+        form.addRow(label("It fills the screen and keeps it awake. Press Esc to leave."))
+        form.addRow(row(STRETCH, button("Cancel", self.reject), self.start))
+        self.resize(520, 520)
+
+    def _start(self) -> None:
+        self._settings.event_title = tidy(self.title.text())
+        self._settings.event_screen = self._screens.currentText()
+        self._settings.ignored = [n for n in self.commands.labels if n not in self.commands.ticked]
+        self.accept()
+
+
+class Kiosk(QWidget):
+    """Laid out in fractions of the screen, so that it reads the same on any."""
+
+    left = Signal()
+
+    def __init__(self, settings: Settings, link: Link) -> None:
+        super().__init__(windowTitle="Lipread", autoFillBackground=True)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setCursor(Qt.CursorShape.BlankCursor)
+        palette = QPalette(NIGHT, NIGHT)
+        palette.setColor(QPalette.ColorRole.WindowText, SNOW)
+        self.setPalette(palette)
+        self._settings, self._link, self._awake = settings, link, ExitStack()
+        self.booth = Booth(link.reader.active if link.reader else COMMANDS)
+        self.video, self._puppet = VideoView(link, words=False), PuppetView()
+        self.video.mirror = settings.mirror
+        self._patch, self._votes = PatchView(), Bars("Members' votes", 4, 1)
+        for child in (self.video, self._puppet, self._patch, self._votes):
+            child.setParent(self)
+        self._shown: object = None
+        self._restart = QTimer(self, singleShot=True, interval=_RESTART_AFTER)
+        self._restart.timeout.connect(self._play_again)
+        link.status.connect(self._note_status)
+        link.sight.connect(self._note_sight)
+        link.reading.connect(self._note_reading)
+        link.reader_changed.connect(self._note_reader)
+
+    def present(self) -> None:
+        from wakepy import keep
+
+        self._awake.enter_context(keep.presenting(on_fail="pass"))
+        screens = {screen.name(): screen for screen in QGuiApplication.screens()}
+        screen = screens.get(self._settings.event_screen, QGuiApplication.primaryScreen())
+        self.setGeometry(screen.geometry())
+        self.showFullScreen()
+        self.activateWindow()
+        self._refresh()
+
+    def headline(self) -> tuple[str, str]:
+        """The small line and the large line at the top right."""
+        booth = self.booth
+        match booth.stage:
+            case Stage.NO_CAMERA:
+                return "The camera is unplugged or busy.", "Back in a moment"
+            case Stage.WAITING:
+                return "Step up and mouth a word, like this:", f"“{self._example()}”"
+            case Stage.POSITIONING:
+                return "Hello! Face the screen,", "lips at rest"
+            case Stage.ASKING:
+                return f"Round {len(booth.results) + 1} of {ROUNDS}. Say:", f"“{booth.prompt}”"
+            case Stage.VERDICT:
+                verdict = "✓ Got it" if booth.results[-1] else "✗ Missed it"
+                return f"You were asked for “{booth.prompt}”.", verdict
+        return "Lipread understood", f"{sum(booth.results)} of {ROUNDS}"
+
+    def _example(self) -> str:
+        known = [name for name in self.booth.vocabulary if name in COMMANDS] or ["hello"]
+        return known[int(time.monotonic() / _EXAMPLE_STAYS) % len(known)]
+
+    def _note_reader(self, reader: Reader) -> None:
+        stage, self.booth = self.booth.stage, Booth(reader.active)
+        if stage is Stage.NO_CAMERA:
+            self.booth.note_status(Status(State.LOST))
+        self._refresh()
+
+    def _note_status(self, status: Status) -> None:
+        self.booth.note_status(status)
+        if status.state is State.FAILED:
+            self._restart.start()  # nobody is there to do it
+        self._refresh()
+
+    def _play_again(self) -> None:
+        if self._link.source:
+            self._link.play(self._link.source)
+
+    def _note_sight(self, sight: Sight) -> None:
+        self.booth.note_sight(sight)
+        self._patch.show_sight(sight)
+        self._refresh()
+
+    def _note_reading(self, reading: Reading) -> None:
+        self.booth.note_reading(reading)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        booth = self.booth
+        shown = self.headline(), booth.advice, booth.reading, self.size()
+        if shown == self._shown:
+            return
+        self._shown = shown
+        has_visitor = booth.stage not in (Stage.WAITING, Stage.NO_CAMERA)
+        self._puppet.setVisible(self._puppet.say(None if has_visitor else self._example()))
+        self.video.show_reading(booth.reading)
+        self._votes.show_votes(booth.reading)
+        self.video.setVisible(has_visitor)
+        self._patch.setVisible(has_visitor)
+        self._votes.setVisible(booth.reading is not None)
+        for child in (self.video, self._puppet):
+            child.setGeometry(self._place(0.02, 0.13, 0.52, 0.62))
+        self._patch.setGeometry(self._place(0.85, 0.405, 0.13, 0.13))
+        self._votes.setGeometry(self._place(0.56, 0.55, 0.42, 0.205))
+        self.update()
+
+    def _place(self, left: float, top: float, width: float, height: float) -> QRect:
+        x, y = self.width(), self.height()
+        return QRectF(left * x, top * y, width * x, height * y).toRect()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        booth, (lead, large) = self.booth, self.headline()
+        colour = (GOOD if booth.results[-1] else DOUBT) if booth.stage is Stage.VERDICT else SNOW
+        marks = ["✓" if right else "✗" for right in booth.results]
+        playing = booth.stage in (Stage.ASKING, Stage.VERDICT, Stage.SCORE)
+        score = " ".join(marks + ["○"] * (ROUNDS - len(marks))) if playing else ""
+        lines = [
+            ((0.02, 0.015, 0.96, 0.1), self._settings.event_title, SNOW, True),
+            ((0.56, 0.14, 0.42, 0.07), lead, MIST, False),
+            ((0.56, 0.21, 0.42, 0.18), large, colour, True),
+            ((0.56, 0.42, 0.27, 0.1), score, SNOW, False),
+            ((0.02, 0.945, 0.96, 0.045), PRIVACY, MIST, False),
+        ]
+        if booth.advice and booth.stage is not Stage.WAITING:
+            lines.append(((0.02, 0.79, 0.96, 0.11), booth.advice.value, DOUBT, True))
+        else:
+            for index, words in enumerate(_in_lines(booth.vocabulary)):
+                lines.append(((0.02, 0.77 + 0.056 * index, 0.96, 0.054), words, SNOW, False))
+        with QPainter(self) as painter:
+            for place, text, ink, bold in lines:
+                if event.region().intersects(box := self._place(*place)):
+                    draw_text(painter, QRectF(box), text, ink, bold)
+
+    def resizeEvent(self, event: object) -> None:
+        self._refresh()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.close()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._awake.close()
+        self.left.emit()
+
+
+def _in_lines(vocabulary: list[str]) -> list[str]:
+    """Up to three lines of about equal length, with as many commands as stay readable."""
+    lines = ["You can say:  "]
+    width = max(min(len("  ·  ".join(vocabulary)) // 3 + 16, 120), 70)
+    for name in vocabulary:
+        if len(lines[-1]) + len(name) > width:
+            if len(lines) == 3:
+                return [*lines[:2], f"{lines[2]}  …"]
+            lines.append(name)
+        else:
+            lines[-1] += name if lines[-1].endswith(" ") else f"  ·  {name}"
+    return lines

@@ -1,0 +1,51 @@
+"""The grid of speakers by prompts, which shows what is left to record."""
+
+from collections import Counter
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor
+
+from lipread.corpus.recorded import RecordedCorpus
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+_COMPLETE = QColor(74, 222, 128, 70)
+
+
+class ProgressGrid(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self._speakers: list[str] = []
+        self._prompts: list[str] = []
+        self._counts: list[Counter[int]] = []
+        self._wanted = 0
+
+    def show_corpus(self, corpus: RecordedCorpus) -> None:
+        self.beginResetModel()
+        self._speakers = [speaker.id for speaker in corpus.speakers]
+        self._prompts, self._wanted = [prompt.text for prompt in corpus.prompts], corpus.takes
+        self._counts = [Counter(s.prompt for s in corpus.done(who)) for who in corpus.speakers]
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return len(self._speakers)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(self._prompts)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        count = self._counts[index.row()][index.column()]
+        complete = count >= self._wanted
+        return {
+            Qt.ItemDataRole.DisplayRole: "✓" if complete else f"{count}/{self._wanted}",
+            Qt.ItemDataRole.TextAlignmentRole: Qt.AlignmentFlag.AlignCenter,
+            Qt.ItemDataRole.BackgroundRole: _COMPLETE if complete else None,
+        }.get(Qt.ItemDataRole(role))
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
+    ) -> Any:
+        names = self._prompts if orientation is Qt.Orientation.Horizontal else self._speakers
+        is_name = role == Qt.ItemDataRole.DisplayRole and section < len(names)
+        return names[section][:24] if is_name else None
