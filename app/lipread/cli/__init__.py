@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+from types import ModuleType
 
 from lipread.cli import corpora, doctor, read, teach, training
 from lipread.cli.window import lipread
@@ -16,6 +17,10 @@ for _command in (corpora.record, corpora.export, doctor.doctor):
 def main() -> None:
     # Matrices here are small. A pool of BLAS threads would spin between them for nothing.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # MediaPipe imports pyplot for plots that we never draw: half of its time, and 30 MB.
+    sys.modules.update({name: ModuleType(name) for name in ("matplotlib", "matplotlib.pyplot")})
+    if getattr(sys, "frozen", False):
+        os.environ["JOBLIB_MULTIPROCESSING"] = "0"  # there is no Python to start workers with
     # Unwind as for Ctrl+C, which frees the camera and ends the workers.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
     lipread(prog_name="lipread")

@@ -3,6 +3,7 @@
 import csv
 import hashlib
 import os
+import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -105,7 +106,7 @@ def _track(path: Path, tracker: str, fps: float, cache: Path | None) -> Utteranc
             return Utterance.from_arrays(read_arrays(kept))
         except DAMAGE:
             kept.unlink()
-    spotter = _spotter(tracker)
+    spotter = _spotter(tracker, threading.get_ident())
     try:
         utterance = spotter.spot_one(open_source(path, fps).frames())
     except SourceError as error:
@@ -124,5 +125,5 @@ def _fingerprint(path: Path, tracker: str, fps: float) -> str:
 
 
 @cache
-def _spotter(tracker: str) -> Spotter:
+def _spotter(tracker: str, thread: int) -> Spotter:
     return Spotter(make_tracker(tracker))

@@ -9,6 +9,7 @@ from lipread.gui.link import Link
 from lipread.gui.parts import button, column, keeps_space_free, label, row, tell
 from lipread.gui.video_view import VideoView
 from lipread.live.actions import Actions
+from lipread.live.pipeline import State, Status
 from lipread.live.settings import Settings
 from lipread.recognition.reading import Reading
 
@@ -49,6 +50,7 @@ class ActionsBar(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         self.setLayout(layout)
         self._switch(False)
+        link.status.connect(self._note_status)
 
     def pause(self) -> None:
         self.switch.setChecked(False)
@@ -63,6 +65,10 @@ class ActionsBar(QWidget):
                 self.notice.emit(self._actions.consider(reading))
             except LipreadError as error:
                 self.notice.emit(str(error))
+
+    def _note_status(self, status: Status) -> None:
+        if self._actions and status.state is State.OPENING:
+            self._actions.reset()
 
     def _switch(self, on: bool) -> None:
         self._actions = None

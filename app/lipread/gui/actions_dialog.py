@@ -21,8 +21,8 @@ from lipread.live.settings import Settings
 
 _KINDS = {"Do nothing": None, "Press": "key", "Type": "text"}
 _ABOUT = (
-    "Keys are written like right, page down, f5 or ctrl+shift+t. A command acts only if it comes "
-    "from a camera, after a moment's rest, and Lipread is very sure. Teach it first for that."
+    "Keys are written like right, page down, f5 or ctrl+shift+t. So that ordinary talk presses "
+    "nothing, a command acts only once you have taught it, and only after a moment's rest."
 )
 
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from lipread.capture.frame import Frame
-from lipread.capture.synthetic import load_puppet
+from lipread.capture.synthetic import load_puppet, widened
 from lipread.gui.parts import DOUBT, GOOD, MIST, NIGHT, draw_text, to_image
 from lipread.gui.video_view import VideoView
 from lipread.lips.spotter import Sight
@@ -154,4 +154,6 @@ class PuppetView(VideoView):
 
     def _advance(self) -> None:
         moment = (time.monotonic() - self._began) % self._CYCLE - self._LEAD
-        self.show_frame(Frame(moment, load_puppet().saying(self._command, moment)))
+        face = load_puppet().saying(self._command, moment)
+        width = max(len(face) * self.width() // self.height(), len(face))
+        self.show_frame(Frame(moment, widened(face, (width, len(face)))))

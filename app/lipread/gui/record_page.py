@@ -77,6 +77,7 @@ class RecordPage(QWidget):
         self.table.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.table.horizontalHeader().setResizeContentsPrecision(1)
+        self.table.horizontalHeader().setMinimumSectionSize(72)
         top = row(
             button("← &Reading", lambda: self._leave("")),
             button("&Open or new corpus…", self._pick_corpus),

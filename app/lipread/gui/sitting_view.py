@@ -44,7 +44,11 @@ class Cue(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def show_sitting(self, sitting: Sitting | None) -> None:
-        lines = _lines(sitting) if sitting else ("", "Nobody yet", "", "Add a speaker to begin.")
+        lines = (
+            _lines(sitting)
+            if sitting
+            else ("", "Nobody yet", "", "Open a corpus, then add a speaker.")
+        )
         colours = {Phase.RECORDING: GOOD, Phase.REVIEW: DOUBT}
         self._colour = colours.get(sitting.phase, SNOW) if sitting else SNOW
         if lines != self.lines:

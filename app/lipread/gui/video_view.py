@@ -25,7 +25,8 @@ def caption(reading: Reading) -> tuple[str, str, QColor]:
         return f"{reading.label}…" if reading.accepted else "…", "", MIST
     if reading.accepted:
         return reading.label, f"{reading.confidence:.0%} sure", GOOD
-    return "not sure", "maybe " + " or ".join(f"“{g.label}”" for g in reading.guesses[:2]), DOUBT
+    likely = " or ".join(f"“{g.label}”" for g in reading.guesses[:2] if g.confidence >= 0.01)
+    return "not sure", f"maybe {likely}" if likely else "that looked like no command", DOUBT
 
 
 class VideoView(QWidget):

@@ -158,8 +158,8 @@ class Window(QMainWindow):
         tell(self.kiosk or self, text)
 
     def _show_reading(self, reading: Reading) -> None:
-        # What visitors and recorded speakers say stays out of the history.
-        if not (self.kiosk or self.recorder):
+        # Lessons, and what visitors and recorded speakers say, stay out of the history.
+        if not (self.kiosk or self.recorder or self.findChild(TeachDialog)):
             self.page.show_reading(reading)
             self.actions_bar.consider(reading)
 

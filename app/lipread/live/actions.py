@@ -7,8 +7,8 @@ from typing import Literal
 from lipread.live.keyboard import Keyboard
 from lipread.recognition.reading import Reading
 
-SURE = 0.9
-"""The confidence that an action takes, whatever the sensitivity."""
+SURE = 0.7
+"""The least confidence that an action takes, whatever the sensitivity."""
 REST = 0.7
 """Seconds of still lips that must come before it: a word in mid-sentence has less."""
 AWAKE = 5.0
@@ -50,6 +50,9 @@ class Guard:
             return "awake, and waiting for a command"
         if self._wake_command:
             return None if awake else f"say “{self._wake_command}” first"
+        if not reading.taught:
+            # To the built-in model alone, a passing "top" is as good as "stop".
+            return f"teach “{reading.label}” first"
         if not rested:
             return "rest your lips for a moment first"
         return None if reading.confidence >= SURE else "not sure enough to act"
@@ -61,7 +64,11 @@ class Actions:
     def __init__(self, bindings: Mapping[str, Binding], wake_command: str = "") -> None:
         self._keyboard = Keyboard()
         self._bindings, self._wake_command = bindings, wake_command
-        self._guard = Guard(wake_command)
+        self.reset()
+
+    def reset(self) -> None:
+        """Call for a new source, which has a clock of its own."""
+        self._guard = Guard(self._wake_command)
 
     def consider(self, reading: Reading) -> str:
         """Act on a live camera's reading if it is meant. Returns what to tell the user."""

@@ -8,11 +8,12 @@ import numpy as np
 from lipread.lips.utterance import Utterance
 from lipread.recognition.lesson import LONGEST_LESSON, NOT_A_COMMAND, Lesson
 from lipread.recognition.model import Model
-from lipread.recognition.templates import EVEN, Templates
+from lipread.recognition.revision import EVEN
+from lipread.recognition.templates import Templates
 
 TAKES = 3
 
-_UNLIKE = 1.25 * EVEN  # a take this far from all its fellows is probably something else
+_UNLIKE = 1.3 * EVEN  # a take this far from all its fellows is probably something else
 
 
 class Course:
@@ -80,5 +81,5 @@ class Course:
             ],
             axis=0,
         )[others]
-        is_close = between.min() < max(1.3 * within, 0.5 * EVEN)
+        is_close = between.min() < max(1.1 * within, 0.6 * EVEN)
         return str(labels[others][between.argmin()]) if is_close else None

@@ -12,7 +12,7 @@ from lipread.lips.utterance import RATE, Utterance
 WINDOW = 15
 """Frames that a network sees of a command."""
 
-_VIEWS = np.array([0.5, 0.5, -0.4], np.float32)  # the take, its mirror image and its negative
+_VIEWS = np.array([0.5, 0.5, -0.5], np.float32)  # the take, its mirror image and its negative
 
 
 class Network:
@@ -34,9 +34,9 @@ class Network:
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         return onnxruntime.InferenceSession(self.graph, options, ["CPUExecutionProvider"])
 
-    def _run(self, output: str, **inputs: Array) -> Array:
+    def _run(self, *outputs: str, **inputs: Array) -> list[Array]:
         inputs = {name: np.ascontiguousarray(value, np.float32) for name, value in inputs.items()}
-        return self.session.run([output], inputs)[0]
+        return self.session.run(outputs, inputs)
 
 
 class Encoder(Network):
@@ -56,22 +56,22 @@ class Encoder(Network):
         patches[1] = patches[1, ..., ::-1]
         patches[2], aspects[2] = 2 * patches[2].mean(axis=0) - patches[2], 1 / aspects[2]
         lengths = np.diff(spans)[:, 0] * RATE + 1
-        frames = self._run("frames", patches=patches, aspects=aspects, lengths=lengths)
+        [frames] = self._run("frames", patches=patches, aspects=aspects, lengths=lengths)
         means = [part.mean(axis=1) for part in np.array_split(frames, parts, axis=1)]
         return _VIEWS @ np.hstack([*means, frames.max(axis=1)])
 
-    def embed(self, utterance: Utterance, output: str = "frames") -> Array:
-        """An embedding for every frame at the model's rate, for time warping."""
-        patches, aspects = utterance.evenly()
-        length = np.array([min(len(patches), WINDOW)])
-        return self._run(output, patches=patches[None], aspects=aspects[None], lengths=length)[0]
+    def embed(self, patches: Array, aspects: Array) -> list[Array]:
+        """For every frame, an embedding of that moment, and one of its context too."""
+        inputs = {"patches": patches, "aspects": aspects, "lengths": min(len(patches), WINDOW)}
+        batch = {name: np.array([value]) for name, value in inputs.items()}
+        return [frames[0] for frames in self._run("moments", "frames", **batch)]
 
 
 class PaperNetwork(Network):
     """The network of the 3D CNN paper."""
 
     def scores(self, utterance: Utterance) -> Array:
-        return self._run("scores", window=paper_window(utterance)[None])[0]
+        return self._run("scores", window=paper_window(utterance)[None])[0][0]
 
 
 def paper_window(utterance: Utterance) -> Array:

@@ -16,6 +16,7 @@ from lipread.recognition.fusion import log_odds, probability
 from lipread.recognition.lesson import Lesson
 from lipread.recognition.model import Model, load_model
 from lipread.recognition.reading import Guess, Reading
+from lipread.recognition.revision import revise
 from lipread.recognition.templates import Templates
 from lipread.vocabulary import PHRASES, WORDS
 
@@ -70,7 +71,9 @@ class Reader:
         # Inactive labels keep their share: a command outside the vocabulary must not be accepted.
         guesses = self._best(chances)
         votes = {name: self._best(opinion)[0] for name, opinion in opinions.items()}
-        return Reading(utterance, guesses, guesses[0].confidence >= self.threshold, votes)
+        label, confidence = guesses[0]
+        accepted, taught = confidence >= self.threshold, label in self.templates.taught
+        return Reading(utterance, guesses, accepted, votes, taught)
 
     def weigh(self, utterance: Utterance) -> tuple[Array, dict[str, Array]]:
         """Every label's probability, and each member's own. What is left of 1 is "no command"."""
@@ -80,7 +83,7 @@ class Reader:
         chances = calibration.posterior(self.engine, scores)
         chances = chances * calibration.is_command(scores, utterance.length)
         if self.templates:
-            chances, opinions["taught"] = self.templates.revise(chances, utterance)
+            chances, opinions["taught"] = revise(chances, self.templates, utterance)
         # Fades rather than cuts, so that the guesses at long talk keep their order.
         excess = np.maximum(utterance.length / (_TALK * self.templates.lengths), 1)
         return chances * np.exp(12 * (1 - excess)), opinions

@@ -21,6 +21,8 @@ class Reading:
     """Whether the best guess is sure enough to act on."""
     votes: dict[str, Guess]
     """Each member's own best guess."""
+    taught: bool = False
+    """Whether the best guess is a command that this person has taught."""
     final: bool = True
     """False during the closing pause, while the speaker may yet go on."""
 

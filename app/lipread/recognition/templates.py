@@ -1,7 +1,6 @@
-"""Reads with a person's own lessons: time warping over the encoder's frame embeddings."""
+"""A person's own lessons, matched by time warping over the encoder's frame embeddings."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -9,27 +8,19 @@ import numpy as np
 from lipread.arrays import Array
 from lipread.features.warp import warp_costs
 from lipread.lips.utterance import Utterance
-from lipread.recognition.fusion import normalised
 from lipread.recognition.lesson import NOT_A_COMMAND, Lesson
 from lipread.recognition.model import Model
 from lipread.recognition.network import Encoder
 
-_SLACK = 1  # frames that a match may miss at either end
-_FAR = 1.0  # the distance between unrelated movements
+USUAL_SPREAD = 0.29
+"""The distance between one speaker's takes of one command."""
 
-# Fitted on MIRACL-VC1's speakers outside fold 0, with encoders that had not seen them.
-EVEN = 0.4  # the distance at which a lesson speaks neither for nor against its label
-_SHARPNESS = 25.0  # log likelihood per unit of distance
-_OPEN_MIND = 0.02  # the least prior of a taught label, whatever the built-in model thinks
+_SLACK = 1  # frames that a match may miss at either end
+_FAR = 0.8  # no nearer than unrelated movements
+_COMPARED, _SPREADS = 5, (0.22, 0.42)  # lessons that measure a spread, and its bounds
+_SHARES = (0.47, 0.2, 0.33)  # of a distance: the moment, its context, and the bare pixels
 
 _embeddings: WeakKeyDictionary[Encoder, WeakKeyDictionary[Utterance, Array]] = WeakKeyDictionary()
-
-
-class Revision(NamedTuple):
-    chances: Array
-    """Each label's probability, given the built-in model and the lessons."""
-    opinion: Array
-    """The same from the lessons alone."""
 
 
 class Templates:
@@ -53,6 +44,8 @@ class Templates:
             self._frames = np.concatenate(embedded)
             steps = np.minimum(np.arange(self._counts.max()), self._counts[:, None] - 1)
             self._rows = (np.cumsum(self._counts) - self._counts)[:, None] + steps
+        self.spreads = np.array([self._spread(owner) for owner in places.values()])
+        """For each label, the mean distance between its own lessons."""
 
     @staticmethod
     def labels_of(model: Model, lessons: Sequence[Lesson]) -> tuple[str, ...]:
@@ -64,34 +57,53 @@ class Templates:
         return len(self.lessons)
 
     def distances(self, utterance: Utterance) -> Array:
-        """From an utterance to each lesson: 0 for the same, about 1 for the unrelated."""
-        costs = 1 - _embed(self._encoder, utterance) @ self._frames.T
-        paths = warp_costs(costs[:, self._rows].swapaxes(0, 1), self._counts, _SLACK)
-        return np.minimum(paths, _FAR)
+        """From an utterance to each lesson: 0 for the same, and half or more for the unrelated."""
+        return _warped(_embed(self._encoder, utterance), self._frames, self._rows, self._counts)
 
-    def revise(self, chances: Array, utterance: Utterance) -> Revision:
-        """Bayes' rule, with the built-in model as the prior and the lessons as new evidence.
+    def label_distances(self, utterance: Utterance) -> Array:
+        """To each label, and last to "not a command"; infinite where there is no lesson."""
+        distances, nearest = self.distances(utterance), np.full(len(self.labels) + 1, np.inf)
+        np.minimum.at(nearest, self._owners, distances)
+        # Near lessons count most: one lucky match proves little, and a far one disproves nothing.
+        weights = np.exp(10 * (nearest[self._owners] - distances))
+        total, weighted = (
+            np.bincount(self._owners, w, len(nearest)) for w in (weights, weights * distances)
+        )
+        return np.divide(weighted, total, out=nearest, where=total > 0)
 
-        An untaught label has no evidence either way, so teaching others does not pull at it.
-        """
-        nearest = np.full(len(self.labels) + 1, np.inf)
-        np.minimum.at(nearest, self._owners, self.distances(utterance))
-        taught = np.isfinite(nearest)
-        evidence = np.where(taught, _SHARPNESS * (EVEN - nearest), 0)
-        # A few examples of other talk do not make the rest of it any less likely.
-        evidence[-1] = max(evidence[-1], 0)
-        prior = np.zeros(len(nearest))
-        prior[: len(chances)], prior[-1] = chances, 1 - chances.sum()
-        prior += _OPEN_MIND * taught + 1e-9
-        alone = normalised(np.where(taught, evidence, -np.inf))
-        return Revision(normalised(np.log(prior) + evidence)[:-1], alone[:-1])
+    def _spread(self, owner: int) -> float:
+        own = np.flatnonzero(self._owners == owner)[:_COMPARED]
+        if len(own) < 2 or owner == len(self.labels):
+            return USUAL_SPREAD
+        rows, counts = self._rows[own], self._counts[own]
+        frames, local = self._frames[rows.ravel()], np.arange(rows.size).reshape(rows.shape)
+        total = sum(
+            _warped(frames[r[:n]], frames, local, counts).sum() for r, n in zip(local, counts)
+        )
+        # A stray lesson must not make a label that accepts anything.
+        return float(np.clip(total / (len(own) * (len(own) - 1)), *_SPREADS))
+
+
+def _warped(query: Array, frames: Array, rows: Array, counts: Array) -> Array:
+    """Each template is `counts` many of the `frames`, listed in one of `rows`."""
+    costs = 1 - query @ frames.T
+    return np.minimum(warp_costs(costs[:, rows].swapaxes(0, 1), counts, _SLACK), _FAR)
 
 
 def _embed(encoder: Encoder, utterance: Utterance) -> Array:
+    """Rows of unit length, so that a product of two is their likeness."""
     # Remembered, since every change of a setting makes a new reader from the same lessons.
     known = _embeddings.setdefault(encoder, WeakKeyDictionary())
     if utterance not in known:
-        frames = encoder.embed(utterance)
-        frames = frames - frames.mean(axis=0)
-        known[utterance] = frames / (np.linalg.norm(frames, axis=1, keepdims=True) + 1e-6)
+        patches, aspects = utterance.evenly()
+        pixels = patches[:, ::2, ::2].reshape(len(patches), -1)
+        pixels = _unit_rows(pixels - pixels.mean(axis=1, keepdims=True))
+        parts = *encoder.embed(patches, aspects), pixels - pixels.mean(axis=0)
+        known[utterance] = np.hstack(
+            [_unit_rows(p) * share**0.5 for p, share in zip(parts, _SHARES)]
+        )
     return known[utterance]
+
+
+def _unit_rows(rows: Array) -> Array:
+    return rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-6)

@@ -17,7 +17,8 @@ from lipread.training.talk import Sentence
 from lipread.training.variants import garbled, loosened, pick
 from lipread.training.visemes import visemes
 
-_COMMANDS, _GARBLED, _TALK = 32, 5, 6
+_COMMANDS, _GARBLED, _TALK = 32, 5, 10
+_LOOSE_SHARE = 0.3  # with none, loose cuts are misread; with all, clean ones are
 _SLOP = 0.7 / RATE  # how early or late a cut may be
 
 
@@ -52,7 +53,10 @@ class Batches:
 
     def _batch(self, takes: Sequence[Take], rng: Generator) -> Batch:
         fellows = [self._fellows[take.speaker] for take in takes]
-        utterances = [loosened(take.utterance, own, rng) for take, own in zip(takes, fellows)]
+        utterances = [
+            loosened(take.utterance, own, rng) if rng.random() < _LOOSE_SHARE else take.utterance
+            for take, own in zip(takes, fellows)
+        ]
         utterances += [garbled(pick(fellows, rng), rng) for _ in range(_GARBLED)]
         truths = [self._labels.index(take.label) for take in takes] + [len(self._labels)] * _GARBLED
         windows = [_window(each, each.times[0], each.times[-1], rng) for each in utterances]
@@ -73,6 +77,6 @@ def _window(
     """The network's frames of a stretch, cut a little early or late and said at an uneven pace."""
     slop = min(_SLOP, (end - start) / 8)
     start, end = start + rng.uniform(-slop, slop), end + rng.uniform(-slop, slop)
-    pace = np.interp(np.linspace(0, 3, WINDOW - 1), range(4), np.exp(rng.normal(0, 0.3, 4)))
+    pace = np.interp(np.linspace(0, 3, WINDOW - 1), range(4), np.exp(rng.normal(0, 0.15, 4)))
     times = start + (end - start) * np.r_[0, np.cumsum(pace)] / pace.sum()
     return *utterance.at(times), (end - start) * RATE + 1

@@ -27,7 +27,7 @@ from lipread.training.regression import fit_regressor, labelled_patches
 from lipread.training.splits import Split
 from lipread.training.talk import Talk
 
-EPOCHS, PAPER_EPOCHS = 45, 6
+EPOCHS, PAPER_EPOCHS = 36, 6
 
 _FIXED = ("mip", "lbp")  # their features depend on nothing that is learned
 _SCRATCH_TAKES, _SCRATCH_SPEAKERS = 1000, 8  # with less, the bundled encoder is the better one

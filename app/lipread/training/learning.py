@@ -22,7 +22,7 @@ from lipread.training.talk import Talk
 
 _SEEDS = 2
 _LEARNING_RATE, _WARM_UP, _WEIGHT_DECAY = 1e-2, 0.2, 0.2
-_MIXUP, _SMOOTHING, _VISEME_WEIGHT = 0.4, 0.1, 0.5
+_MIXUP, _SMOOTHING, _VISEME_WEIGHT = 0.4, 0.1, 1.5
 
 
 def train_network(
