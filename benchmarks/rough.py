@@ -1,0 +1,42 @@
+"""Rough conditions: fixed, seeded distortions that training never uses.
+
+A hard shadow across the mouth, flickering light, motion blur, frozen frames and coarse JPEG.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from lipread import Frame
+from lipread.arrays import Array
+from lipread.lips.utterance import Utterance
+
+
+def rough_frames(frames: Iterable[Frame], seed: int) -> Iterator[Frame]:
+    frames = list(frames)
+    spoiled = _spoiled([frame.image for frame in frames], seed)
+    return (Frame(frame.time, image) for frame, (_, image) in zip(frames, spoiled))
+
+
+def rough_utterance(utterance: Utterance, seed: int) -> Utterance:
+    """Spoiled at the size that the mouth had in the picture."""
+    small = [cv2.resize(p, (24, 15), interpolation=cv2.INTER_AREA) for p in utterance.patches]
+    shown, images = zip(*_spoiled(small, seed))
+    patches = np.array([cv2.resize(image, (48, 30)) for image in images])
+    return replace(utterance, patches=patches, aspects=utterance.aspects[list(shown)])
+
+
+def _spoiled(images: list[Array], seed: int) -> Iterator[tuple[int, Array]]:
+    """Each with the index of the picture that it shows."""
+    rng, shown = np.random.default_rng(seed), 0
+    width = images[0].shape[1]
+    shadow = np.where(np.arange(width) < width / 2 + rng.uniform(-6, 6), 0.8, 1.0)
+    shadow = shadow[:: rng.choice([-1, 1])].reshape(-1, *[1] * (images[0].ndim - 2))
+    for index in range(len(images)):
+        shown = shown if rng.random() < 0.1 else index
+        lit = np.clip(images[shown] * shadow * rng.uniform(0.9, 1.1), 0, 255).astype(np.uint8)
+        blurred = cv2.blur(lit, (3, 1)) if rng.random() < 0.3 else lit
+        _, packed = cv2.imencode(".jpg", blurred, [cv2.IMWRITE_JPEG_QUALITY, 60])
+        yield shown, cv2.imdecode(packed, cv2.IMREAD_UNCHANGED)

@@ -1,0 +1,153 @@
+"""The recogniser's cost beside its peers', its delay, and the command line's."""
+
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+
+import cv2
+import numpy as np
+import psutil
+from mediapipe.python.solutions.face_mesh import FaceMesh
+
+from benchmarks.accuracy import STREAMS, cues, during, resting_frames
+from benchmarks.common import DATA, Figures, fold0, grid_for_measuring, run
+from lipread import Frame, Reader, Reading, Recogniser, open_source
+from lipread.capture.synthetic import SyntheticSpeaker
+from lipread.corpus.loading import load_corpora
+from lipread.corpus.movie import MovieWriter
+from lipread.lips.trackers import make_tracker
+from lipread.training.talk import grid_words
+
+LIPREAD = [sys.executable, "-m", "lipread"]
+
+
+def as_webcam(frames: Iterable[Frame]) -> Iterator[Frame]:
+    """At 720p and 30 fps, with fresh noise on every frame."""
+    noise, clock = np.zeros((720, 1280 * 3), np.int8), 0
+    cv2.setRNGSeed(0)
+    for frame in frames:
+        scaled = cv2.resize(frame.image, (720 * frame.image.shape[1] // len(frame.image), 720))
+        left, right = (1280 - scaled.shape[1]) // 2, (1281 - scaled.shape[1]) // 2
+        picture = cv2.copyMakeBorder(scaled, 0, 0, left, right, cv2.BORDER_REPLICATE)
+        while clock / 30 < frame.time + 0.04:
+            grain = cv2.randn(noise, 0, 3).reshape(picture.shape)
+            yield Frame(clock / 30, cv2.add(picture, grain, dtype=cv2.CV_8U))
+            clock += 1
+
+
+def _sentences(count: int) -> Iterator[Frame]:
+    """GRID's sentences end to end, with the rest between them cut out."""
+    words, clock = grid_words(DATA / "grid"), 0
+    for clip in grid_for_measuring()[:count]:
+        first, *_, last = words[f"s1/{clip.name}"]
+        for frame in open_source(clip).frames():
+            if first.start <= frame.time <= last.end:
+                yield Frame((clock := clock + 1) / 25, frame.image)
+
+
+def cpu() -> Figures:
+    """milliseconds of CPU per second of video, all threads, without decoding"""
+    figures: Figures = {}
+    for name, frames in (
+        *((stream.stem, islice(open_source(stream).frames(), 900)) for stream in STREAMS),
+        ("speech", _sentences(20)),
+        ("rest", resting_frames(30, 25)),
+    ):
+        mesh = FaceMesh(refine_landmarks=True)
+        loops: dict[str, Callable[[Frame], object]] = {
+            "Lipread": Recogniser().feed,
+            "Face Mesh": lambda f, mesh=mesh: mesh.process(
+                cv2.cvtColor(f.image, cv2.COLOR_BGR2RGB)
+            ),
+            "dlib": make_tracker("dlib").track,
+        }
+        spent = defaultdict(list)
+        for index, frame in enumerate(as_webcam(frames)):
+            # dlib's loop costs the same on every frame, so a sample of them will do.
+            for peer in list(loops)[: 2 + (index % 30 == 0)]:
+                began = time.process_time()
+                loops[peer](frame)
+                spent[peer].append(time.process_time() - began)
+        cost = {peer: 30_000 * np.mean(seconds[1:]) for peer, seconds in spent.items()}
+        ratios = (f"{ms:.0f} {peer} ({cost['Lipread'] / ms:.2f})" for peer, ms in cost.items())
+        figures[name] = ", ".join(ratios)
+    return figures
+
+
+def delay() -> Figures:
+    """miracl/streams at 720p: from a command's last frame, computing included; fold 0 model"""
+    first, final, agree, right = [], [], [], 0
+    for stream in STREAMS:
+        recogniser, shown = Recogniser(Reader(fold0())), {}
+        for frame in as_webcam(open_source(stream).frames()):
+            began = time.perf_counter()
+            for event in recogniser.feed(frame):
+                if isinstance(event, Reading):
+                    shown[event] = frame.time + time.perf_counter() - began
+        for start, end, label in cues(stream):
+            if answers := [r for r in during(list(shown), start, end) if shown[r] > end]:
+                first.append(shown[answers[0]] - end)
+                final.append(shown[answers[-1]] - end)
+                agree.append(answers[0].label == answers[-1].label)
+                right += answers[-1].label == label
+    return {
+        "median to the provisional word, ms": round(1000 * np.median(first)),
+        "median to the final word, ms": round(1000 * np.median(final)),
+        "the two agree": f"{sum(agree)} of {len(agree)}",
+        "read right": right,
+    }
+
+
+def members() -> Figures:
+    """all members and fusion, median milliseconds per utterance on one core"""
+    reader, figures = Reader(), {}
+    for name, corpus in (("commands", "miracl/lips/F01.npz"), ("long phrases", "italian")):
+        takes = load_corpora([DATA / corpus]).takes
+        stamps = [time.process_time() for take in takes if reader.read(take.utterance)]
+        figures[name] = 1000 * np.median(np.diff(stamps))
+    return figures
+
+
+def timed(*arguments: object) -> tuple[float, int]:
+    """A command's seconds, and its peak memory in MB."""
+    began, peak = time.perf_counter(), 0
+    child = psutil.Popen([*LIPREAD, *map(str, arguments)], stdout=subprocess.DEVNULL)
+    while child.poll() is None:
+        peak = max(peak, child.memory_info().rss)
+        time.sleep(0.01)
+    assert child.returncode == 0
+    return round(time.perf_counter() - began, 2), peak >> 20
+
+
+def commands() -> Figures:
+    """seconds and peak MB of whole commands, warm"""
+    with tempfile.TemporaryDirectory() as folder:
+        minute, hour = Path(folder, "minute.mp4"), Path(folder, "hour.mp4")
+        speaker = SyntheticSpeaker(["next", "stop", "hello"] * 10, 15, (640, 480))
+        frames = list(speaker.frames_at(np.arange(900) / 15))
+        movie = MovieWriter(minute, frames[0], 15)
+        for frame in frames:
+            movie.add(frame)
+        movie.finish()
+        repeat = ["ffmpeg", "-v", "error", "-stream_loop", "59", "-i", minute, "-c", "copy", hour]
+        subprocess.run(repeat, check=True)
+        faces, lips = DATA / "miracl" / "faces", DATA / "miracl" / "lips"
+        head = "--network", "head", "--out"
+        return {
+            "--help": timed("--help"),
+            "read, one word": timed("read", "--one", faces / "F01" / "next" / "01.mp4"),
+            "read, a minute": timed("read", minute),
+            "read, an hour": timed("read", hour),
+            "teach, 200 videos": timed("teach", "--profile", f"{folder}/profile", faces / "F01"),
+            "train, 200 takes": timed("train", lips / "F01.npz", *head, f"{folder}/small"),
+            "train, 2,800 takes": timed("train", lips, *head, f"{folder}/large"),
+        }
+
+
+if __name__ == "__main__":
+    run(cpu, delay, members, commands)

@@ -1,0 +1,136 @@
+import csv
+import json
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+from PySide6.QtWidgets import QFileDialog, QMessageBox
+
+import recording
+from driving import click, shown
+from lipread import open_source
+from lipread.corpus.loading import load_corpora
+from lipread.corpus.movie import read_sound
+from lipread.corpus.prompts import Prompt
+from lipread.corpus.recorded import RecordedCorpus
+from lipread.gui.job_dialog import JobDialog
+from lipread.gui.playback_dialog import PlaybackDialog
+from lipread.gui.record_setup import CorpusDialog, font_warning
+from lipread.live.sitting import Phase
+
+
+@pytest.fixture
+def page(window, sound, until, tmp_path, monkeypatch):
+    """The recorder, on a new corpus made from a file of prompts."""
+    (tmp_path / "prompts.csv").write_text("你好,nǐ hǎo\n停,tíng\n", encoding="utf-8")
+    monkeypatch.setattr(
+        QFileDialog, "getOpenFileName", lambda *_: (str(tmp_path / "prompts.csv"), "")
+    )
+    window.record(str(tmp_path / "corpus"))
+    until(lambda: shown(window, CorpusDialog))
+    dialog = shown(window, CorpusDialog)
+    click(dialog, "From a file")
+    dialog.takes.setValue(1)
+    click(dialog, "Create")
+    window.recorder.devices.countdown.setValue(0)
+    until(lambda: window.recorder.line.text() == "Ready.")
+    return window.recorder
+
+
+def test_killed_resumed_exported_trained_and_read(window, sound, mouth, until, lipread, tmp_path):
+    folder = tmp_path / "corpus"
+    RecordedCorpus.create(folder, list(map(Prompt, recording.MOUTHED)), 2, shuffled=True)
+    command = [sys.executable, recording.__file__, folder]
+    window.link.stop()
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as first:
+        assert [first.stdout.readline() for _ in range(3)] == [b"recording\n"] * 3
+        time.sleep(0.4)
+        first.kill()
+    assert len(list(RecordedCorpus(folder).current_takes())) == 2
+    assert subprocess.run(command, capture_output=True).stdout.count(b"recording") == 6
+    assert not list(folder.rglob(".draft*"))
+
+    for layout in ("miracl", "mouths"):
+        assert lipread("export", "--layout", layout, folder, tmp_path / layout).exit_code == 0
+    exported = load_corpora([tmp_path / "miracl"]).takes
+    assert {(take.speaker, take.label) for take in exported} == {
+        (speaker, label) for speaker in recording.SPEAKERS for label in recording.MOUTHED
+    }
+    rows = list(
+        csv.DictReader((tmp_path / "mouths" / "index.csv").read_text("utf-8-sig").splitlines())
+    )
+    assert len(rows) == 8 and rows[0]["speaker"] == "'=one"
+    clip = [frame.image for frame in open_source(tmp_path / "mouths" / rows[0]["path"]).frames()]
+    assert np.shape(clip) == (30, 80, 100, 3)
+    assert "Added 4" in lipread("teach", "--profile", "P", "--speaker", "=one", folder).stdout
+
+    window.record(str(folder))
+    until(lambda: window.recorder.corpus)
+    click(window, "Train on it")
+    job = shown(window, JobDialog)
+    until(job.proceed.isEnabled)
+    click(job, "Read with it")
+    until(lambda: len(window.link.reader.labels) == 2 and "Mouth a" in window.page.line.text())
+    for label, mouthed in recording.MOUTHED.items():
+        assert mouth(window, mouthed).label == label
+
+
+def test_a_flash_and_a_click_stay_together_in_an_ordinary_mp4(page, scene, sound, until):
+    sitting, opened = recording.add_speaker(page, "one"), (scene.opened, sound.opened)
+    click(page, "Start")
+    until(lambda: sitting.phase is Phase.RECORDING)
+    scene.flash_at = sound.click_at = time.perf_counter() + 0.3
+    until(lambda: time.perf_counter() > scene.flash_at)
+    click(page, "Stop")
+    until(lambda: sitting.phase is Phase.REVIEW)
+    assert "face lost" in page.line.text() and (scene.opened, sound.opened) == opened
+
+    frames, heard = list(open_source(sitting.video).frames()), read_sound(sitting.video)
+    flash = next(index for index, frame in enumerate(frames) if frame.image.min() > 240)
+    click_time = np.argmax(np.abs(heard.samples) > 0.4) / heard.rate
+    # The flash came at some moment between the last dark frame and the first bright one.
+    assert frames[flash - 1].time - 0.007 < click_time < frames[flash].time + 0.007
+    arguments = ["ffprobe", "-v", "warning", "-show_streams", "-of", "json", sitting.video]
+    probe = subprocess.run(arguments, capture_output=True, check=True)
+    picture, audio = json.loads(probe.stdout)["streams"]
+    assert (probe.stderr, picture["width"], audio["sample_rate"]) == (b"", 800, "32000")
+
+
+def test_practice_retake_playback_and_removal(page, scene, sound, until):
+    sitting = recording.add_speaker(page, "one", practice=1)
+    recording.sit_through(page, scene)
+    assert len(list(page.corpus.folder.glob("S001/p*"))) == 2
+    assert [page.table.model().index(0, column).data() for column in (0, 1)] == ["✓", "✓"]
+    take = next(page.corpus.current_takes())
+    start, end = take.notes().trim
+    assert (
+        start > 0.5 and list(open_source(take.folder / "video.mp4").frames())[-1].time > end + 0.5
+    )
+    click(page, "Play back")
+    until(lambda: not shown(page, PlaybackDialog))
+    assert sound.played
+    click(page, "Retake")
+    until(lambda: sitting.phase is Phase.RECORDING)
+    recording.sit_through(page, scene)
+    assert len(list(page.corpus.folder.glob("S001/p*"))) == 3
+    click(page, "Remove speaker")
+    click(shown(page, QMessageBox), "Remove for good")
+    assert [path.name for path in page.corpus.folder.iterdir()] == ["corpus.json"]
+
+
+def test_with_no_microphone_it_records_video_and_says_so(page, scene, until):
+    page.devices.microphones.setCurrentText("No microphone")
+    page.devices.changed.emit()
+    until(lambda: page.line.text() != "Ready.")
+    sitting = recording.add_speaker(page, "one")
+    until(lambda: page.line.text() == "Ready.")
+    click(page, "Skip")
+    recording.sit_through(page, scene)
+    assert "recording video only" in page.facts.text() and read_sound(sitting.video) is None
+
+
+def test_a_missing_font_is_named(qapp):
+    assert font_warning(qapp.font(), "你好 nǐ hǎo") == ""
+    assert "U+30EDE" in font_warning(qapp.font(), "\U00030ede")

@@ -1,0 +1,138 @@
+import csv
+
+from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox
+
+from driving import choose, click, shown
+from lipread import Profiles
+from lipread.gui.parts import GOOD
+from lipread.gui.teach_dialog import TeachDialog
+from lipread.vocabulary import WORDS
+
+
+def history(window):
+    return [entry.text for entry in window.desk.history.entries]
+
+
+def test_from_camera_to_the_word_on_screen(window, mouth, scene, home):
+    def has_green_word():
+        picture = window.page.video.grab().toImage()
+        row = int(picture.height() * 0.89)
+        return any(picture.pixelColor(x, row) == GOOD for x in range(picture.width()))
+
+    assert not has_green_word()
+    mouth(window, "next")
+    page = window.page
+    assert page.video.accessibleDescription() == "next" and has_green_word()
+    assert [name for name, _ in page.votes.rows] == ["3D CNN", "SIF", "MIP", "LBP-TOP"]
+    assert len(page.guesses.rows) == 3 and "next" in page.history.list.item(0).text()
+    window.close()
+    assert scene.open_now == 0
+    assert [path.name for path in home.rglob("*")] == ["settings.json"]
+
+
+def test_the_line_says_what_to_change(window, scene, until):
+    for change, advice in (
+        ({"light": 0.15}, "Too dark"),
+        ({"light": 0}, "black"),
+        ({"light": 1, "occupied": False}, "No face"),
+        ({"plugged": False}, "No camera"),
+        ({"plugged": True, "occupied": True}, "Mouth a command"),
+    ):
+        vars(scene).update(change)
+        until(lambda advice=advice: advice in window.page.line.text())
+
+
+def test_with_no_camera_it_offers_the_demo(open_window, scene, until):
+    scene.plugged = False
+    window = open_window()
+    until(window.page.idle.isVisible)
+    click(window.page.idle, "Play the demo")
+    until(lambda: history(window) == ["hello"])
+    assert "Synthetic" in window.page.video.badge
+
+
+def test_dropped_videos_are_read_and_the_history_is_kept(
+    window, video, until, tmp_path, monkeypatch
+):
+    def drop(path):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(path)])
+        keys = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+        window.dropEvent(QDropEvent(QPoint(), Qt.DropAction.CopyAction, data, *keys))
+
+    drop(tmp_path / "<b>.mp4")
+    until(lambda: window.page.line.text().endswith("<b>.mp4: no such file"))
+    drop(video("stop"))
+    until(lambda: "has ended" in window.page.line.text())
+    click(window, "Copy")
+    assert QGuiApplication.clipboard().text().endswith("stop\n")
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "h.csv"), ""))
+    click(window, "Save")
+    [row] = csv.DictReader((tmp_path / "h.csv").read_text("utf-8-sig").splitlines())
+    assert row["shown"] == "stop"
+
+
+def test_holding_space_marks_one_utterance(window, qtbot, scene, until):
+    qtbot.keyPress(window.page.video, Qt.Key.Key_Space)
+    scene.say("stop", after=0.3)
+    qtbot.wait(2500)
+    assert history(window) == []
+    qtbot.keyRelease(window.page.video, Qt.Key.Key_Space)
+    until(lambda: history(window) == ["stop"])
+
+
+def test_choices_take_effect_and_are_remembered(open_window, mouth, until):
+    window = open_window()
+    window.page.tabs.setCurrentIndex(1)
+    click(window, "Words")
+    window.page.choices.engine.textActivated.emit("cnn")
+    until(lambda: window.link.reader.engine == "cnn")
+    mouth(window, "good bye")
+    assert window.page.video.accessibleDescription() == "not sure"
+    window.close()
+    reader = open_window().link.reader
+    assert (reader.engine, tuple(reader.active)) == ("cnn", WORDS)
+
+
+def test_a_correction_is_learned_and_undone(window, mouth, until, qtbot):
+    mouth(window, "hello")
+    rows = window.page.history.list
+    place = rows.visualItemRect(rows.item(0)).center()
+    qtbot.mouseClick(rows.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    choose(window.page.history.menu, "Not a command")
+    until(lambda: window.link.reader.templates)
+    assert not mouth(window, "hello").accepted
+    click(window, "Undo")
+    until(lambda: not window.link.reader.templates)
+    assert mouth(window, "hello").accepted and not Profiles().open("Me").lessons()
+
+
+def test_teaching_a_new_command_and_trying_it(window, mouth, until):
+    click(window, "Teach")
+    dialog = shown(window, TeachDialog)
+    dialog.new.setText("<b>开灯</b>")
+    click(dialog, "Start")
+    for _ in range(3):
+        assert dialog.prompt.text() == "<b>开灯</b>"
+        mouth(window, "web")
+    until(lambda: window.link.reader.templates)
+    assert dialog.prompt.text() == "Now try it" and history(window) == []
+    mouth(window, "web")
+    assert dialog.video.accessibleDescription() == "<b>开灯</b>"
+    assert len(Profiles().open("Me").lessons()) == 3
+
+
+def test_profiles_are_made_and_deleted_from_the_menu(window, until, monkeypatch):
+    def pick(text):
+        window.profiles.entries.aboutToShow.emit()
+        choose(window.profiles.entries, text)
+
+    monkeypatch.setattr(QInputDialog, "getText", lambda *_: ("A & B", True))
+    pick("New…")
+    until(lambda: window.profiles.text().endswith("A && B"))
+    pick("Delete…")
+    click(shown(window, QMessageBox), "Delete for good")
+    until(lambda: window.profiles.text().endswith("none"))
+    assert Profiles().scan() == ([], [])

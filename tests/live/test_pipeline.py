@@ -1,0 +1,86 @@
+import time
+from queue import SimpleQueue
+
+import pytest
+
+from lipread import Reader, Reading, open_source
+from lipread.lips.spotter import Sight
+from lipread.live.pipeline import Pipeline, State, Status
+
+
+@pytest.fixture
+def run(model):
+    """Starts a pipeline. Returns it, and a function that waits for an event."""
+    pipelines = []
+
+    def start(source, reader=None, listener=None):
+        events = SimpleQueue()
+
+        def wait(wanted):
+            deadline = time.monotonic() + 30
+            while not wanted(event := events.get(timeout=30)):
+                assert time.monotonic() < deadline
+            return event
+
+        def listen(event):
+            events.put(event)
+            if listener:
+                listener(event)
+
+        pipelines.append(Pipeline(open_source(source), reader or Reader(model), listen))
+        pipelines[-1].start()
+        return pipelines[-1], wait
+
+    yield start
+    for pipeline in pipelines:
+        pipeline.stop()
+
+
+def state(wanted):
+    return lambda event: isinstance(event, Status) and event.state is wanted
+
+
+def sighted(event):
+    return isinstance(event, Sight) and event.face
+
+
+def final(event):
+    return isinstance(event, Reading) and event.final
+
+
+def slowly(event):
+    time.sleep(0.2 * isinstance(event, Sight))
+
+
+def test_a_lost_camera_is_shown_and_comes_back(run, scene):
+    pipeline, wait = run("camera:0")
+    wait(sighted)
+    scene.plugged = False
+    assert "stopped sending" in wait(state(State.LOST)).detail
+    scene.plugged = True
+    wait(state(State.RUNNING))
+    scene.say("stop", after=1)
+    assert wait(final).label == "stop"
+    pipeline.stop()
+    assert (scene.opened, scene.open_now) == (2, 0)
+
+
+def test_a_slow_worker_drops_a_cameras_frames_and_counts_them(run, scene):
+    pipeline, wait = run("camera:0", listener=slowly)
+    for _ in range(5):
+        wait(sighted)
+    assert pipeline.dropped > 0
+
+
+def test_a_slow_worker_drops_nothing_of_a_file(run, video, recogniser):
+    pipeline, wait = run(video("stop"), listener=lambda e: time.sleep(0.08 * isinstance(e, Sight)))
+    [expected] = recogniser.read(open_source(video("stop")))
+    assert wait(final).guesses == expected.guesses
+    assert wait(state(State.ENDED)) and pipeline.dropped == 0
+
+
+def test_a_workers_error_is_told(run, video, model):
+    reader = Reader(model)
+    reader.read = lambda utterance: 1 / 0
+    _, wait = run(video("stop"), reader)
+    assert "ZeroDivisionError" in wait(state(State.FAILED)).detail

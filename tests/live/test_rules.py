@@ -1,0 +1,83 @@
+"""The plain objects behind the window: the guard on actions, teaching, settings."""
+
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lipread import LipreadError, Reading
+from lipread.live.actions import Binding, Guard
+from lipread.live.keyboard import Keyboard, parse_keys
+from lipread.live.settings import Settings, load_settings
+from lipread.live.teaching import Course
+from lipread.recognition.reading import Guess
+from lipread.recognition.templates import Templates
+from samples import said
+
+
+def reading(label, start, confidence=0.999, accepted=True, taught=True, final=True):
+    utterance = replace(said("next"), start=start, end=start + 0.5)
+    return Reading(utterance, (Guess(label, confidence),), accepted, {}, taught, final)
+
+
+def test_only_a_sure_final_taught_command_after_rest_acts():
+    guard = Guard()
+    assert guard.objection(reading("next", 0)) is None
+    assert "rest" in guard.objection(reading("next", 0.9))
+    assert guard.objection(reading("next", 5, final=False))
+    assert guard.objection(reading("next", 10, accepted=False))
+    assert guard.objection(reading("next", 15, confidence=0.6))
+    assert "teach “next”" in guard.objection(reading("next", 20, taught=False))
+
+
+def test_a_wake_command_lets_one_command_through():
+    guard = Guard("hello")
+    script = [("next", 0), ("hello", 5), ("next", 6), ("next", 8), ("hello", 10), ("next", 30)]
+    acted = [start for label, start in script if guard.objection(reading(label, start)) is None]
+    assert acted == [6]
+
+
+def test_keys_are_read_as_people_write_them():
+    assert parse_keys(" Ctrl + Shift+T") == ["ctrl", "shift", "t"]
+    assert (parse_keys("Page Down"), parse_keys("ctrl++")) == (["page_down"], ["ctrl", "+"])
+    for wrong in ("", "rigth", "a+b"):
+        with pytest.raises(LipreadError, match="not a key"):
+            parse_keys(wrong)
+
+
+def test_wayland_is_explained(monkeypatch):
+    monkeypatch.setenv("WAYLAND_DISPLAY", "wayland-0")
+    monkeypatch.setattr("sys.platform", "linux")
+    with pytest.raises(LipreadError, match="Wayland forbids"):
+        Keyboard()
+
+
+def test_teaching_asks_again_for_an_odd_take_and_warns_of_twins(model):
+    course = Course(model, ["on", "gone"], Templates(model, []))
+    course.offer(said("web+hello", 1))
+    assert "unlike" in course.offer(said("choose+stop"))
+    course.offer(said("web+hello", 2))
+    assert course.offer(said("web+hello", 3)) == "Learned “on”."
+    messages = [course.offer(said("web+hello", take)) for take in (4, 5, 6)]
+    assert "“gone” looks like “on”" in messages[-1]
+    assert course.label is None and len(course.lessons) == 6
+
+
+bindings = st.builds(Binding, st.sampled_from(["key", "text"]), st.text())
+
+
+@given(st.text(), st.floats(0, 1), st.dictionaries(st.text(), bindings, max_size=3))
+def test_any_settings_come_back(title, sensitivity, bound):
+    settings = Settings(event_title=title, sensitivity=sensitivity, bindings=bound)
+    settings.save()
+    assert load_settings() == (settings, "")
+
+
+@pytest.mark.parametrize("text", ["{", '{"format": 2}', '{"format": 1, "sensitivity": 7}'])
+def test_unreadable_settings_are_kept_aside(home, text):
+    (home / "settings.json").write_text(text)
+    settings, fault = load_settings()
+    settings.save()
+    assert settings == Settings() and "settings.unread1.json" in fault
+    assert (home / "settings.unread1.json").read_text() == text

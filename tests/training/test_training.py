@@ -1,0 +1,141 @@
+"""Training and evaluation, through their commands. The figures here prove plumbing, not skill."""
+
+import json
+import shutil
+
+import numpy as np
+import pytest
+
+from lipread import Reader, load_model
+from lipread.corpus.loading import load_corpora
+from lipread.training import fitting, splits
+from lipread.training.examples import Examples
+from samples import mouthing, said, write_prepared, write_video
+
+LABELS = ("web+hello", "stop", "choose+begin")
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    return write_prepared(tmp_path_factory.mktemp("corpus"), ["A", "B", "<i>C"], LABELS, 3)
+
+
+def reads(model_folder, engine="fusion"):
+    reader = Reader(load_model(model_folder), engine)
+    return tuple(reader.read(said(label, 50)).label for label in LABELS)
+
+
+def test_without_pytorch_a_whole_model_is_trained_from_videos(lipread, tmp_path, monkeypatch):
+    monkeypatch.setattr(fitting, "find_spec", lambda name: None)
+    for label in LABELS:
+        for take in range(1, 4):
+            write_video(tmp_path / "corpus" / "A" / label / f"{take}.mp4", mouthing(label, take))
+    (tmp_path / "corpus" / "A" / "stop" / "4.mp4").touch()
+    result = lipread("train", tmp_path / "corpus", "--out", tmp_path / "model")
+    assert "4.mp4: the file is empty" in result.stderr
+    assert reads(tmp_path / "model") == LABELS
+    assert (
+        "is not empty" in lipread("train", tmp_path / "corpus", "--out", tmp_path / "model").stderr
+    )
+    refused = lipread(
+        "train", tmp_path / "corpus", "--network", "scratch", "--out", tmp_path / "new"
+    )
+    assert "needs PyTorch" in refused.stderr
+
+
+def test_both_networks_learn_from_scratch(lipread, corpus, tmp_path):
+    pytest.importorskip("torch")
+    options = "--network", "scratch", "--paper-cnn", "--epochs", 25
+    assert lipread("train", corpus / "A.npz", *options, "--out", tmp_path).exit_code == 0
+    assert reads(tmp_path, "cnn") == reads(tmp_path, "paper-cnn") == LABELS
+
+
+def test_the_papers_network_has_its_size():
+    pytest.importorskip("torch")
+    from lipread.training.paper_network import PaperCnn
+
+    statistics = 176  # Keras counts batch norm's running means and variances too
+    assert sum(p.numel() for p in PaperCnn(10).parameters()) + statistics == 2_045_786
+
+
+def test_an_interrupted_network_resumes_to_the_same_weights(corpus, tmp_path, monkeypatch):
+    pytest.importorskip("torch")
+    from lipread.training import epochs
+    from lipread.training.learning import train_network
+    from lipread.training.progress import Run
+    from lipread.training.talk import Talk
+
+    def train(name):
+        run = Run(name, 3, 0, tmp_path / name)
+        return train_network(load_corpora([corpus / "A.npz"]).takes, LABELS, Talk(), run)[1].weights
+
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(epochs, "report", interrupt)
+        train("stopped")
+    assert list(tmp_path.iterdir()) and np.array_equal(train("stopped"), train("straight"))
+
+
+@pytest.mark.parametrize(
+    ("protocol", "named", "tested"),
+    [
+        ("folds", "speaker folds", 27),
+        ("speaker-out", "leave one speaker out", 27),
+        ("speaker-dependent", "speaker-dependent", 27),
+        ("random", "random 85/15", 5),
+        ("later-takes", "later takes test", 9),
+        ("teaching", "after teaching", 9),
+    ],
+)
+def test_every_protocol_is_named_in_both_reports(
+    lipread, corpus, tmp_path, protocol, named, tested
+):
+    result = lipread(
+        "evaluate", corpus, "--protocol", protocol, "--train-takes", 2, "--out", tmp_path
+    )
+    figures = json.loads((tmp_path / "evaluation.json").read_text())
+    page = (tmp_path / "evaluation.html").read_text(encoding="utf-8")
+    assert named in figures["protocol"] and named in page and named in result.stdout
+    fusion = figures["engines"]["fusion"]
+    assert (fusion["of"], fusion["right"]) == (
+        np.sum(figures["confusion"]),
+        np.trace(figures["confusion"]),
+    )
+    assert fusion["of"] == tested and fusion["accuracy"] > 0.8
+    assert "<i>" not in page and "http" not in page
+
+
+def test_an_encoder_is_not_tested_on_its_own_speakers(lipread, corpus, tmp_path):
+    for source, name in (("A", "F01"), ("B", "F05")):
+        shutil.copy(corpus / f"{source}.npz", tmp_path / f"{name}.npz")
+    result = lipread("evaluate", tmp_path, "--out", tmp_path / "report")
+    assert "trained on F01, F05" in result.stdout and "  cnn" not in result.stdout
+
+
+def test_no_frame_of_a_test_take_reaches_training(corpus):
+    examples = Examples.of(load_corpora([corpus]).takes, seed=0)
+    takes = examples.takes
+    for split in (*splits.speaker_dependent(takes), *splits.random_split(takes, 0)):
+        tested = (take.utterance for take, test in zip(takes, split.test) if test)
+        frames = {patch.tobytes() for utterance in tested for patch in utterance.patches}
+        trained = (examples.utterances[row] for row in examples.made_from(split.train))
+        assert frames and not any(p.tobytes() in frames for each in trained for p in each.patches)
+
+
+def test_miracl_as_distributed_and_its_five_folds(data):
+    original = load_corpora([data / "miracl" / "original"])
+    assert {take.label for take in original.takes} == {
+        "begin",
+        "choose",
+        "stop navigation",
+        "excuse me",
+    }
+    takes = load_corpora([data / "miracl" / "lips"]).takes
+    folds = [
+        {t.speaker for t, test in zip(takes, s.test) if test} for s in splits.speaker_folds(takes)
+    ]
+    assert folds == [set(fold) for fold in splits.MIRACL_FOLDS]
+    twins = [at for at, t in enumerate(takes) if (t.speaker, t.label) == ("M02", "web")][6::2]
+    assert all(len(set(s.test[twins])) == 1 for s in splits.speaker_dependent(takes))
