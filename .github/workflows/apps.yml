@@ -1,0 +1,39 @@
+name: Stand-alone apps
+
+on:
+  workflow_dispatch:
+  push:
+    tags: ["v*"]
+
+jobs:
+  build:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { os: ubuntu-22.04, program: dist/lipread/lipread }
+          - { os: windows-latest, program: dist/lipread/lipread.exe }
+          - { os: macos-latest, program: dist/lipread/Lipread.app/Contents/MacOS/lipread }
+    runs-on: ${{ matrix.os }}
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update
+          grep -v '^#' resources/debian-libraries.txt | cut -d' ' -f1 | xargs sudo apt-get install -y
+      - run: pip install ".[actions,freeze]"
+      - run: python packaging/freeze.py
+      - name: The app finds lips in a picture
+        run: |
+          mkdir frames && cp docs/window.png frames
+          ${{ matrix.program }} read --one frames | grep "no speech"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: lipread-${{ matrix.os }}
+          path: dist/lipread-*
