@@ -71,10 +71,10 @@ def read_prompts(path: Path) -> tuple[Prompt, ...]:
 
 
 def _rows(text: str, is_table: bool) -> list[list[str]]:
-    lines = text.split("\n")
+    lines = text.splitlines(keepends=True)
     if not is_table:
         return [line.strip().split("\t") for line in lines]
-    if stated := re.fullmatch(r"sep=(.)", lines[0]):  # Excel's own way to say it
+    if stated := re.match(r"sep=(.)\n", text):  # Excel's own way to say it
         return list(csv.reader(["", *lines[1:]], delimiter=stated[1]))
     # Spreadsheets use commas, semicolons or tabs by locale; the real one splits the most rows.
     tables = [list(csv.reader(lines, delimiter=mark, skipinitialspace=True)) for mark in "\t;,"]
