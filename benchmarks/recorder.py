@@ -25,7 +25,8 @@ def recording() -> Figures:
         clean = scene.picture
         scene.picture = lambda now, size: cv2.add(clean(now, size), grains[scene.frames_sent % 7])
         corpus = RecordedCorpus.create(Path(folder), MANDARIN, 1, shuffled=False)
-        corpus.add_speaker("one", "aloud", consent=True)
+        chosen = window.desk.settings.recorder
+        chosen.corpus, chosen.speaker = folder, corpus.add_speaker("one", "aloud", True).code
         window.record(folder)
         scene.say("hello", after=3)
         wait(5)

@@ -3,6 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -11,7 +12,7 @@ from benchmarks.common import DATA, Figures, fold0, grid_for_measuring, run, sha
 from lipread import Reader, Recogniser, load_model, open_source
 from lipread.corpus.loading import load_corpora
 from lipread.corpus.take import Take
-from lipread.live.actions import SLIDES, Guard
+from lipread.live.actions import REST, SLIDES, Guard
 from lipread.recognition.lesson import Lesson
 from lipread.vocabulary import COMMANDS
 
@@ -37,7 +38,7 @@ def miracl() -> Figures:
             other_half = halves[1 - COMMANDS.index(take.label) % 2]
             for name, reader in (*readers.items(), ("only the other half is taught", other_half)):
                 hits[name].append(reader.read(take.utterance).label == take.label)
-            reading = slides.read(take.utterance)
+            reading = replace(slides.read(take.utterance), rested=REST)
             acts = reading.label in SLIDES and Guard().objection(reading) is None
             if take.label in SLIDES:
                 hits["slides taught: the right key"].append(acts and reading.label == take.label)
@@ -76,16 +77,19 @@ def stray_keys() -> Figures:
         "GRID": grid_for_measuring(),
     }
     own = load_corpora([DATA / "miracl" / "lips" / "F01.npz"]).takes
-    taught = Reader(fold0(), lessons=lessons(own, 3, list(SLIDES)))
+    readers = {
+        "untaught": Reader(),
+        "taught by F01": Reader(fold0(), lessons=lessons(own, 3, list(SLIDES))),
+    }
     recogniser, keys = Recogniser(), defaultdict(int)
     for name, paths in clips.items():
         for path in paths:
-            utterances = [reading.utterance for reading in recogniser.read(open_source(path))]
-            for kind, reader in (("untaught", recogniser.reader), ("taught by F01", taught)):
-                guard, readings = Guard(), map(reader.read, utterances)
-                keys[f"{name}, {kind}"] += sum(
-                    not guard.objection(r) and r.label in SLIDES for r in readings
-                )
+            for count, heard in enumerate(recogniser.read(open_source(path))):
+                for kind, reader in readers.items():
+                    rested = heard.rested if count else REST
+                    reading = replace(reader.read(heard.utterance), rested=rested)
+                    acts = reading.label in SLIDES and not Guard().objection(reading)
+                    keys[f"{name}, {kind}"] += acts
     return dict(keys)
 
 

@@ -44,15 +44,23 @@ if [ ! -x .venv/bin/pip ]; then
     "$python" -m venv --clear .venv
 fi
 
+can_compile() {
+    header='import os, sysconfig; os.stat(sysconfig.get_path("include") + "/Python.h")'
+    command -v cc >/dev/null && .venv/bin/python -c "$header" 2>/dev/null
+}
+
+# On Linux, pynput compiles evdev. Reading must not wait on that.
+if [ "${extras#actions}" != "$extras" ] && [ "$(uname)" = Linux ] && ! can_compile; then
+    install_debian_packages gcc libc6-dev python3-dev
+    if ! can_compile; then
+        echo "Actions need a C compiler and Python's headers. Going on without them." >&2
+        extras=$(echo "$extras" | sed -E 's/^actions,?//')
+    fi
+fi
+
 stamp=".venv/has-$extras"
 if ! cmp -s pyproject.toml "$stamp"; then
-    case $extras in *actions*)
-        # On Linux, pynput compiles evdev.
-        header='import os, sysconfig; os.stat(sysconfig.get_path("include") + "/Python.h")'
-        command -v cc >/dev/null && .venv/bin/python -c "$header" 2>/dev/null ||
-            install_debian_packages gcc libc6-dev python3-dev
-    esac
     echo "Installing Lipread's packages into .venv. This takes a minute or two, once." >&2
-    .venv/bin/pip install --quiet --disable-pip-version-check --editable ".[$extras]"
+    .venv/bin/pip install --quiet --disable-pip-version-check --editable ".${extras:+[$extras]}"
     cp pyproject.toml "$stamp"
 fi

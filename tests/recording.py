@@ -15,7 +15,7 @@ from lipread.gui.launch import forget_opencvs_qt
 from lipread.gui.record_setup import SpeakerDialog
 from lipread.gui.window import Window
 from lipread.live.desk import Desk
-from lipread.live.settings import Settings
+from lipread.live.settings import load_settings
 from lipread.live.sitting import Phase
 
 SPEAKERS = ("=one", "../two")
@@ -57,7 +57,7 @@ if __name__ == "__main__":
     scene, sys.modules["sounddevice"] = Scene(), FakeSound()
     cv2.VideoCapture = scene.open_camera
     forget_opencvs_qt()
-    application, window = QApplication(), Window(Desk(Settings()))
+    application, window = QApplication(), Window(Desk(load_settings()[0]))
     window.show()
     window.record(sys.argv[1])
     page = window.recorder

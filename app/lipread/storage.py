@@ -19,7 +19,10 @@ from lipread.errors import LipreadError
 
 T = TypeVar("T")
 
-DAMAGE = (OSError, ValueError, EOFError, KeyError, TypeError, MemoryError, BadZipFile, ZlibError)
+DAMAGE = (
+    *(OSError, ValueError, EOFError, KeyError, TypeError),
+    *(MemoryError, RuntimeError, BadZipFile, ZlibError),
+)
 """What reading a damaged archive can raise."""
 
 
@@ -43,6 +46,9 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
+    except OSError as error:
+        error.filename = str(path)  # the draft's name would mean nothing to the user
+        raise
     finally:
         draft.unlink(missing_ok=True)
 

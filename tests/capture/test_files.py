@@ -1,5 +1,6 @@
 """Videos and folders as people really have them, read through the whole recogniser."""
 
+import av
 import cv2
 import numpy as np
 import pytest
@@ -18,6 +19,7 @@ FORMS = {
     "dim.mp4": ("-vf", "lutrgb=r=val/4:g=val/4:b=val/4", *FAST),
     "squeezed pixels.mp4": ("-vf", "scale=iw/2:ih", *FAST),
     "clip.mov": ("-c", "copy"),
+    "piped.avi": ("-c:v", "mjpeg", "-q:v", "3", "-seekable", "0"),
     "clip.avi": ("-c:v", "mjpeg", "-q:v", "3"),
     "唇 語 ü.mkv": ("-c", "copy"),
     "old title.mkv": ("-c", "copy", "-metadata", "title=caf\udce9"),
@@ -34,21 +36,22 @@ def test_every_form_reads_like_the_clean_file(recogniser, video, tmp_path, name)
     assert words(recogniser, ffmpeg("-i", video(*SCRIPT), *FORMS[name], tmp_path / name)) == SCRIPT
 
 
-@pytest.mark.parametrize(("turn", "flag"), [("transpose=1", 90), ("transpose=2", 270)])
-def test_a_rotation_flag_is_obeyed(recogniser, video, tmp_path, turn, flag):
-    sideways = ffmpeg("-i", video(*SCRIPT), "-vf", turn, *FAST, tmp_path / "sideways.mp4")
-    with_flag = tmp_path / "phone.mp4"
-    copy_with_rotation(sideways, with_flag, flag)
-    assert words(recogniser, with_flag) == SCRIPT
-
-
-def copy_with_rotation(source, target, degrees):
-    """Writes the turn into the track's matrix, as a phone does."""
-    data = bytearray(source.read_bytes())
-    sine = 1 << 16 if degrees == 90 else -1 << 16
-    start = data.rindex(b"tkhd") + 44
-    data[start : start + 20] = np.array([0, -sine, 0, sine, 0], ">i4").tobytes()
-    target.write_bytes(data)
+@pytest.mark.parametrize(
+    ("turn", "matrix"),
+    [
+        ("transpose=1", (0, -1, 0, 1, 0)),
+        ("transpose=2", (0, 1, 0, -1, 0)),
+        ("transpose=0", (0, 1, 0, 1, 0)),
+        ("hflip", (-1, 0, 0, 0, 1)),
+    ],
+)
+def test_a_rotation_or_mirror_flag_is_obeyed(recogniser, video, tmp_path, turn, matrix):
+    path = ffmpeg("-i", video(*SCRIPT), "-vf", turn, *FAST, tmp_path / "phone.mp4")
+    data = bytearray(path.read_bytes())
+    start = data.rindex(b"tkhd") + 44  # the track's matrix, where a phone writes the turn
+    data[start : start + 20] = (np.array(matrix) << 16).astype(">i4").tobytes()
+    path.write_bytes(data)
+    assert words(recogniser, path) == SCRIPT
 
 
 def test_a_rate_that_changes_mid_word_keeps_the_words_and_their_times(recogniser, tmp_path):
@@ -106,6 +109,23 @@ def test_a_bad_file_gets_one_line_with_its_name_and_the_cause(video, tmp_path, n
     make(video(*SCRIPT), tmp_path / name)
     with pytest.raises(LipreadError, match=f"^[^\n]*{name}: [^\n]*{cause}[^\n]*$"):
         list(open_source(tmp_path / name).frames())
+
+
+def test_what_a_damaged_video_holds_is_read_before_the_error(recogniser, video, tmp_path):
+    path = ffmpeg("-i", video(*SCRIPT), "-g", 5, "-t", 5.2, *FAST, tmp_path / "damaged.mp4")
+    with av.open(path) as container:
+        place = [packet.pos for packet in container.demux()][3]
+    data = path.read_bytes()
+    path.write_bytes(data[:place] + b"\xff" * 4 + data[place + 4 :])
+    heard = []
+    with pytest.raises(LipreadError, match=r"damaged at 0\.1 s"):
+        heard.extend(recogniser.read(open_source(path)))
+    assert len(heard) == len(SCRIPT)
+
+
+def test_sixteen_bit_grey_keeps_its_shades(tmp_path):
+    Image.fromarray(np.full((8, 8), 100 << 8, np.uint16)).save(tmp_path / "1.png")
+    assert next(open_source(tmp_path).frames()).image.max() == 100
 
 
 def test_a_picture_above_8k_is_refused(tmp_path):

@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 import threading
@@ -85,6 +86,15 @@ def test_teaching_from_videos_twice_adds_nothing(lipread, tmp_path):
     new = write_video(tmp_path / "new.mp4", mouthing("web+hello", 7))
     [line] = lines(lipread("read", "--json", "--one", "--profile", "Me", new))
     assert (line["label"], line["accepted"]) == ("lights on", True)
+
+
+def test_teaching_names_what_it_left_out(lipread, video, tmp_path):
+    for name in ("Off/1.mp4", "on/1.mp4", "loose.mp4"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        shutil.copy(video("stop"), tmp_path / name)
+    result = lipread("teach", "--profile", "Me", tmp_path)
+    assert result.exit_code == 1 and "Added 1 takes" in result.stdout
+    assert "loose.mp4: not in a folder" in result.stderr and "same video" in result.stderr
 
 
 def test_doctor_says_how_to_mend_the_camera(lipread, scene, sound):

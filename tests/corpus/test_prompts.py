@@ -22,6 +22,14 @@ def test_files_as_they_are_really_saved(tmp_path, name, text):
     assert read_prompts(tmp_path / name) == WANTED
 
 
+def test_a_text_file_has_no_heading_and_an_open_quote_is_refused(tmp_path):
+    (tmp_path / "keys.txt").write_text("Command\nOption\n")
+    assert read_prompts(tmp_path / "keys.txt") == (Prompt("Command"), Prompt("Option"))
+    (tmp_path / "open.csv").write_text('a,b\n"c,d\ne,f\n')
+    with pytest.raises(LipreadError, match="quote is not closed"):
+        read_prompts(tmp_path / "open.csv")
+
+
 @pytest.mark.parametrize(
     ("data", "cause"),
     [

@@ -89,10 +89,14 @@ def seen(advice=None, face=True):
         ({"sights": seen(Advice.TOO_FAR)}, ["face too small"]),
         ({"sights": seen(Advice.TOO_DARK)}, ["too dark"]),
         ({"times": np.r_[0:30, 36:60] / 30}, ["dropped frames"]),
+        ({"times": np.arange(30) / 15}, ["only 15 frames a second"]),
+        ({"speech": SimpleNamespace(end=1.9)}, ["speech cut off"]),
+        ({"sound": Sound(np.zeros(99), 8000), "expects_voice": True}, ["no sound"]),
         ({"speech": None}, ["no speech"]),
         ({"sound": Sound(np.ones(99), 8000)}, ["clipped sound"]),
     ],
 )
 def test_each_problem_is_found(change, problems):
-    good = {"times": np.arange(60) / 30, "sights": seen(), "speech": object(), "sound": None}
+    good = {"times": np.arange(60) / 30, "sights": seen(), "speech": SimpleNamespace(end=1)}
+    good |= {"sound": None, "expects_voice": False}
     assert find_problems(**good | change) == problems

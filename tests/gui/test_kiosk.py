@@ -46,3 +46,4 @@ def test_it_outlasts_the_camera_and_leaves_only_on_escape(window, kiosk, scene, 
     assert kiosk.isFullScreen()
     qtbot.keyClick(kiosk, Qt.Key.Key_Escape)
     assert window.kiosk is None and window.isVisible()
+    until(lambda: "next" in window.link.reader.active)

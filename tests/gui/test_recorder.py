@@ -120,9 +120,33 @@ def test_practice_retake_playback_and_removal(page, scene, sound, until):
     assert [path.name for path in page.corpus.folder.iterdir()] == ["corpus.json"]
 
 
+def test_a_failed_retake_counts_only_if_it_is_kept(page, scene, until):
+    sitting = recording.add_speaker(page, "one")
+    recording.sit_through(page, scene)
+    good = list(page.corpus.current_takes())
+    click(page, "Retake")
+    until(lambda: sitting.phase is Phase.RECORDING)
+    click(page, "Stop")
+    until(lambda: "no speech" in page.line.text())
+    assert list(RecordedCorpus(page.corpus.folder).current_takes()) == good
+    click(page, "Keep it")
+    assert sorted(take.version for take in page.corpus.current_takes()) == [1, 2]
+
+
+def test_a_false_start_or_a_hasty_pause_loses_no_speech(page, window, scene, mouth, until):
+    sitting = recording.add_speaker(page, "one")
+    click(page, "Start")
+    mouth(window, "web")
+    scene.say("nice to meet you")
+    until(lambda: time.perf_counter() > scene.began + 2 or sitting.phase is not Phase.RECORDING)
+    sitting.pause()
+    [take] = page.corpus.current_takes()
+    assert take.notes().trim[1] > 3 and not take.notes().problems
+
+
 def test_with_no_microphone_it_records_video_and_says_so(page, scene, until):
     page.devices.microphones.setCurrentText("No microphone")
-    page.devices.changed.emit()
+    page.devices.microphones.activated.emit(1)
     until(lambda: page.line.text() != "Ready.")
     sitting = recording.add_speaker(page, "one")
     until(lambda: page.line.text() == "Ready.")

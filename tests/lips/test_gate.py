@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -55,6 +56,12 @@ def test_any_motion_gives_whole_utterances_in_order(openings):
     assert all(len(each.times) > 1 and (np.diff(each.times) > 0).all() for each in found)
     assert all(each.duration <= LONGEST for each in found)
     assert all(first.end <= second.start for first, second in pairwise(found))
+
+
+def test_only_silence_that_was_seen_counts_as_rest():
+    openings = rest(1) + WORD * 25 + rest(0.55) + WORD + rest(1) + [None] * 30 + rest(0.2) + WORD
+    rested = [cut.rested for cut in feed(Gate(), openings + rest(1)) if cut.final]
+    assert rested == pytest.approx([1, 0.5, 0.2], abs=0.15)
 
 
 def test_a_noisy_camera_raises_the_threshold_and_still_hears_words():

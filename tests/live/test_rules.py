@@ -6,29 +6,33 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lipread import LipreadError, Reading
-from lipread.live.actions import Binding, Guard
+from lipread import LipreadError, Profiles, Reading
+from lipread.live.actions import SLIDES, Actions, Binding, Guard
+from lipread.live.desk import Desk
 from lipread.live.keyboard import Keyboard, parse_keys
 from lipread.live.settings import Settings, load_settings
 from lipread.live.teaching import Course
+from lipread.recognition.lesson import Lesson
 from lipread.recognition.reading import Guess
 from lipread.recognition.templates import Templates
 from samples import said
 
 
-def reading(label, start, confidence=0.999, accepted=True, taught=True, final=True):
+def reading(label, start=0, confidence=0.999, **changes):
     utterance = replace(said("next"), start=start, end=start + 0.5)
-    return Reading(utterance, (Guess(label, confidence),), accepted, {}, taught, final)
+    good = Reading(utterance, (Guess(label, confidence),), True, {}, taught=True, rested=1)
+    return replace(good, **changes)
 
 
 def test_only_a_sure_final_taught_command_after_rest_acts():
-    guard = Guard()
-    assert guard.objection(reading("next", 0)) is None
-    assert "rest" in guard.objection(reading("next", 0.9))
-    assert guard.objection(reading("next", 5, final=False))
-    assert guard.objection(reading("next", 10, accepted=False))
-    assert guard.objection(reading("next", 15, confidence=0.6))
-    assert "teach “next”" in guard.objection(reading("next", 20, taught=False))
+    assert Guard().objection(reading("next")) is None
+    faults = {"rested": 0.5, "final": False, "accepted": False, "taught": False, "confidence": 0.6}
+    for name, value in faults.items():
+        assert Guard().objection(reading("next", **{name: value}))
+
+
+def test_a_command_from_before_the_camera_was_lost_presses_nothing():
+    assert "too long ago" in Actions(SLIDES).consider(reading("next"), now=6)
 
 
 def test_a_wake_command_lets_one_command_through():
@@ -54,14 +58,21 @@ def test_wayland_is_explained(monkeypatch):
 
 
 def test_teaching_asks_again_for_an_odd_take_and_warns_of_twins(model):
-    course = Course(model, ["on", "gone"], Templates(model, []))
+    kept = []
+    course = Course(model, ["on", "gone"], Templates(model, []), kept.extend)
     course.offer(said("web+hello", 1))
     assert "unlike" in course.offer(said("choose+stop"))
     course.offer(said("web+hello", 2))
     assert course.offer(said("web+hello", 3)) == "Learned “on”."
     messages = [course.offer(said("web+hello", take)) for take in (4, 5, 6)]
     assert "“gone” looks like “on”" in messages[-1]
-    assert course.label is None and len(course.lessons) == 6
+    assert course.label is None and len(kept) == 6
+
+
+def test_lessons_switch_their_command_on_and_stay_out_of_a_profile_not_chosen():
+    owner, desk = Profiles().create("Me"), Desk(Settings(ignored=["stop", "web"]))
+    desk.learn([Lesson("stop", said("stop"))])
+    assert (desk.profile.name, desk.settings.ignored, owner.lessons()) == ("Me (2)", ["web"], [])
 
 
 bindings = st.builds(Binding, st.sampled_from(["key", "text"]), st.text())

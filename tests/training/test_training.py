@@ -35,12 +35,19 @@ def test_without_pytorch_a_whole_model_is_trained_from_videos(lipread, tmp_path,
     assert "4.mp4: the file is empty" in result.stderr
     assert reads(tmp_path / "model") == LABELS
     assert (
-        "is not empty" in lipread("train", tmp_path / "corpus", "--out", tmp_path / "model").stderr
+        "holds a model" in lipread("train", tmp_path / "corpus", "--out", tmp_path / "model").stderr
     )
     refused = lipread(
         "train", tmp_path / "corpus", "--network", "scratch", "--out", tmp_path / "new"
     )
     assert "needs PyTorch" in refused.stderr
+
+
+@pytest.mark.parametrize(("key", "kind"), [("lengths", float), ("takes", str), ("labels", bytes)])
+def test_a_prepared_array_of_the_wrong_kind_is_named(lipread, corpus, tmp_path, key, kind):
+    arrays = dict(np.load(corpus / "A.npz"))
+    np.savez(tmp_path / "A.npz", **arrays | {key: arrays[key].astype(kind)})
+    assert f"{key} must hold" in lipread("train", tmp_path / "A.npz", "--out", tmp_path).stderr
 
 
 def test_both_networks_learn_from_scratch(lipread, corpus, tmp_path):

@@ -56,7 +56,9 @@ def _read(path: Path) -> Array:
     try:
         with Image.open(path) as picture:
             refuse_above_8k(str(path), *picture.size)
-            upright = ImageOps.exif_transpose(picture).convert("RGB")
+            # Pillow would clip 16-bit grey, as infrared cameras save it, to white.
+            scaled = picture.point(lambda v: v / 256) if picture.mode == "I;16" else picture
+            upright = ImageOps.exif_transpose(scaled).convert("RGB")
     except Image.DecompressionBombError as error:
         raise SourceError(f"{path}: the picture is above the limit of 8K") from error
     except OSError as error:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import av
 import cv2
+import numpy as np
 from av.container import InputContainer
 from av.stream import Disposition
 from av.video.stream import VideoStream
@@ -19,6 +20,7 @@ SUFFIXES = (".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpeg", ".
 _TURNS = {90: cv2.ROTATE_90_COUNTERCLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_CLOCKWISE}
 # Muxers round the length that they state, and some count a last frame that they never wrote.
 _SLACK = 0.5
+_UNCOUNTED = 1 << 30  # frames that an AVI claims if it was written to a pipe
 
 
 class VideoFile:
@@ -38,8 +40,9 @@ class VideoFile:
                 # Only a bare stream, outside any container, has no timestamps.
                 rate = float(stream.guessed_rate or 25)
                 time = count / rate if picture.time is None else picture.time
-                first = time if first is None else first
-                yield Frame(time - first, _upright(picture, stream))
+                if first is None:
+                    first, mirrored = time, _is_mirrored(picture)
+                yield Frame(time - first, _upright(picture, stream, mirrored))
         if first is None:
             raise SourceError(f"{self.name}: the video holds no frames")
 
@@ -74,7 +77,7 @@ class VideoFile:
     def _decode(self, container: InputContainer, stream: VideoStream) -> Iterator[av.VideoFrame]:
         """Yield what can be decoded, then complain if the file promised more."""
         start = (container.start_time or 0) / av.time_base
-        reached, whole = None, True
+        reached, damaged = None, list[float | None]()
         try:
             for packet in container.demux():
                 stamp = packet.dts if packet.pts is None else packet.pts
@@ -82,24 +85,36 @@ class VideoFile:
                     end = float((stamp + (packet.duration or 0)) * packet.time_base)
                     reached = max(reached or 0.0, end - min(start, 0))
                 if packet.stream is stream:
-                    whole = whole and not packet.is_corrupt
-                    yield from stream.decode(packet)
+                    damaged += [reached] * packet.is_corrupt
+                    try:
+                        yield from stream.decode(packet)
+                    except av.FFmpegError:
+                        damaged.append(reached)
         except av.FFmpegError:
-            whole = False
-        if not whole or (reached is not None and reached < (self.duration or 0) - _SLACK):
-            at = max((reached or 0) - max(start, 0), 0)
+            damaged.append(reached)
+        if damaged or (reached is not None and reached < (self.duration or 0) - _SLACK):
+            at = max(([*damaged, reached][0] or 0) - max(start, 0), 0)
             raise SourceError(f"{self.name}: the video is cut off or damaged at {at:.1f} s")
 
 
 def _stated_length(container: InputContainer, stream: VideoStream) -> float | None:
     if container.format.name == "avi" and stream.frames and stream.time_base:
         # FFmpeg shrinks a cut-off AVI's duration to fit, but its header still counts the frames.
-        return float(stream.frames * stream.time_base)
+        return float(stream.frames * stream.time_base) if stream.frames < _UNCOUNTED else None
     return container.duration / av.time_base if container.duration else None
 
 
-def _upright(picture: av.VideoFrame, stream: VideoStream) -> Array:
+def _is_mirrored(picture: av.VideoFrame) -> bool:
+    matrix = picture.side_data.get("DISPLAYMATRIX")
+    return matrix is not None and bool(
+        np.linalg.det(np.frombuffer(bytes(matrix), np.int32).reshape(3, 3)) < 0
+    )
+
+
+def _upright(picture: av.VideoFrame, stream: VideoStream, mirrored: bool) -> Array:
     width = round(picture.width * (stream.sample_aspect_ratio or 1))
     image: Array = picture.to_ndarray(format="bgr24", width=width)
+    if mirrored:
+        image = cv2.flip(image, 0)  # FFmpeg's angle is the turn that follows this flip
     turn = _TURNS.get(picture.rotation % 360)
     return image if turn is None else cv2.rotate(image, turn)

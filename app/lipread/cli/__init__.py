@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+from io import TextIOWrapper
 from types import ModuleType
 
 from lipread.cli import corpora, doctor, read, teach, training
@@ -19,6 +20,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # MediaPipe imports pyplot for plots that we never draw: half of its time, and 30 MB.
     sys.modules.update({name: ModuleType(name) for name in ("matplotlib", "matplotlib.pyplot")})
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # labels are in any language
     if getattr(sys, "frozen", False):
         os.environ["JOBLIB_MULTIPROCESSING"] = "0"  # there is no Python to start workers with
     # Unwind as for Ctrl+C, which frees the camera and ends the workers.

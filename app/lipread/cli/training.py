@@ -14,6 +14,8 @@ from lipread.cli import options
 from lipread.errors import ChoiceError, ModelError
 
 if TYPE_CHECKING:
+    from lipread.arrays import Array
+    from lipread.recognition.model import Model
     from lipread.training.examples import Examples
     from lipread.training.fitting import Recipe
 
@@ -24,7 +26,7 @@ _PROTOCOLS = {
     "speaker-dependent": "speaker-dependent (leave one take out)",
     "random": "random 85/15 split (speakers seen in training)",
     "later-takes": "first takes train, later takes test (speakers seen in training)",
-    "teaching": "speaker folds, after teaching (speakers unseen by the encoder)",
+    "teaching": "after teaching (speakers unseen by the encoder)",
 }
 
 
@@ -55,23 +57,24 @@ def _fitting_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--paper-cnn", is_flag=True, help="Train the paper-cnn engine too.")
 def train(out: Path, paper_cnn: bool, **fitting: Any) -> None:
     """Train a model that `--model` loads. If it is interrupted, run it again to resume."""
-    from lipread.recognition.model import save_model
+    from lipread.recognition.model import MANIFEST, save_model
     from lipread.training.evaluation import evaluate as summarise
     from lipread.training.fitting import require_pytorch
     from lipread.training.report import summary, write_report
     from lipread.training.train import calibration_splits, train_model
 
-    if out.exists() and any(out.iterdir()):
-        raise ModelError(f"{out} is not empty. Choose another --out, or delete it.")
+    out.mkdir(parents=True, exist_ok=True)
+    if (out / MANIFEST).exists():
+        raise ModelError(f"{out} holds a model already. Choose another --out, or delete it.")
     if paper_cnn:
         require_pytorch()
     job = _Job.prepare(_MEMBERS, **fitting)
     protocol, splits = calibration_splits(job.examples)
     model, outcomes = train_model(job.examples, splits, job.recipe, job.work, paper_cnn)
-    save_model(model, out)
     notes = [job.leak] if job.leak else []
     evaluation = summarise(job.examples, outcomes, protocol, notes, job.unreadable)
     write_report(evaluation, out)
+    save_model(model, out)
     shutil.rmtree(job.work)
     click.echo(f"{summary(evaluation)}\nThe model is in {out}.")
 
@@ -102,24 +105,41 @@ def evaluate(protocol: str, members: str, train_takes: int, out: Path, **fitting
     out.mkdir(parents=True, exist_ok=True)
     job = _Job.prepare(chosen, **fitting).without_leak()
     takes, name = job.examples.takes, _PROTOCOLS[protocol]
-    if protocol == "teaching" and not set(_MEMBERS) <= set(job.recipe.members):
-        raise ChoiceError(f"Teaching is measured with all four members. {' '.join(job.notes)}")
-    parts = {
-        "speaker-out": lambda: splits.leave_one_speaker_out(takes),
-        "speaker-dependent": lambda: splits.speaker_dependent(takes),
-        "random": lambda: splits.random_split(takes, job.recipe.seed),
-        "later-takes": lambda: splits.later_takes(takes, train_takes),
-    }.get(protocol, lambda: splits.speaker_folds(takes))()
-    outcomes = fit_splits(job.examples, parts, job.recipe, job.work)
     if protocol == "teaching":
+        models = _models_to_teach(job, fitting["base"])
         figures = evaluation.evaluate_teaching(
-            job.examples, outcomes, train_takes, name, job.unreadable
+            job.examples, models, train_takes, name, job.unreadable
         )
     else:
+        parts = {
+            "folds": lambda: splits.speaker_folds(takes),
+            "speaker-out": lambda: splits.leave_one_speaker_out(takes),
+            "speaker-dependent": lambda: splits.speaker_dependent(takes),
+            "random": lambda: splits.random_split(takes, job.recipe.seed),
+            "later-takes": lambda: splits.later_takes(takes, train_takes),
+        }[protocol]()
+        outcomes = fit_splits(job.examples, parts, job.recipe, job.work)
         figures = evaluation.evaluate(job.examples, outcomes, name, job.notes, job.unreadable)
     write_report(figures, out)
-    shutil.rmtree(job.work)
+    shutil.rmtree(job.work, ignore_errors=True)
     click.echo(f"{summary(figures)}\nThe report is {out / 'evaluation.html'}.")
+
+
+def _models_to_teach(job: _Job, base: str | None) -> list[tuple[Model, Array]]:
+    """One for each speaker fold if networks are trained; otherwise the base model for all."""
+    import numpy as np
+
+    from lipread.recognition.model import load_model
+    from lipread.training.fitting import fit_splits
+    from lipread.training.splits import speaker_folds
+    from lipread.training.train import held_out_models
+
+    if not set(_MEMBERS) <= set(job.recipe.members):
+        raise ChoiceError(f"Teaching is measured with all four members. {' '.join(job.notes)}")
+    if not job.recipe.from_scratch:
+        return [(load_model(base), np.ones(len(job.examples.takes), bool))]
+    outcomes = fit_splits(job.examples, speaker_folds(job.examples.takes), job.recipe, job.work)
+    return [(model, outcome.split.test) for outcome, model in held_out_models(outcomes)]
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,9 @@ if TYPE_CHECKING:
 @click.pass_context
 def lipread(context: click.Context, source: str | None, kiosk: bool, tracker: str) -> None:
     """Reads lips from a webcam, offline. With no command, opens the window."""
-    if context.invoked_subcommand:
+    if name := context.invoked_subcommand:
+        if source or kiosk or tracker != "mediapipe":
+            raise click.UsageError(f"Those options are the window's. Put `{name}` first.")
         return
     if not has_display() and not (source or kiosk):
         _print_demo()

@@ -17,11 +17,17 @@ _ADVICE = {
     Advice.OUT_OF_FRAME: "mouth out of the picture",
 }
 _MISSING_FRAMES = 0.03  # the share that passes
-_FULL_SCALE, _CLIPPED_SAMPLES = 0.99, 10
+_SLOWEST = 20  # frames a second; in dim light, cameras halve their rate
+_LEAST_MARGIN = 0.2  # seconds of rest after the speech
+_SILENCE, _FULL_SCALE, _CLIPPED_SAMPLES = 0.003, 0.99, 10
 
 
 def find_problems(
-    times: Sequence[float], sights: Sequence[Sight], speech: Utterance | None, sound: Sound | None
+    times: Sequence[float],
+    sights: Sequence[Sight],
+    speech: Utterance | None,
+    sound: Sound | None,
+    expects_voice: bool,
 ) -> list[str]:
     problems = []
     if sum(sight.face is None for sight in sights) > 1:
@@ -30,8 +36,14 @@ def find_problems(
     problems += [p for p in dict.fromkeys(_ADVICE.values()) if 2 * seen.count(p) > len(sights)]
     if dropped_share(times) > _MISSING_FRAMES:
         problems.append("dropped frames")
+    elif (rate := (len(times) - 1) / (times[-1] - times[0])) < _SLOWEST:
+        problems.append(f"only {rate:.0f} frames a second")
     if speech is None:
         problems.append(NO_SPEECH)
+    elif speech.end > times[-1] - times[0] - _LEAST_MARGIN:
+        problems.append("speech cut off")
+    if expects_voice and not (sound and np.abs(sound.samples).max(initial=0) > _SILENCE):
+        problems.append("no sound")
     if sound and np.sum(np.abs(sound.samples) >= _FULL_SCALE) >= _CLIPPED_SAMPLES:
         problems.append("clipped sound")
     return problems

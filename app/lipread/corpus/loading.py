@@ -1,9 +1,10 @@
 """Loads any kind of corpus as takes."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from lipread.capture.video import SUFFIXES
 from lipread.corpus.clips import Clip, clips_of_corpus, clips_of_speaker, entries, track_clips
 from lipread.corpus.prepared import read_prepared
 from lipread.corpus.recorded import RecordedCorpus
@@ -11,6 +12,7 @@ from lipread.corpus.take import Take
 from lipread.errors import ChoiceError, CorpusError
 from lipread.labels import checked
 from lipread.storage import user_folder
+from lipread.vocabulary import COMMANDS
 
 
 @dataclass
@@ -34,21 +36,21 @@ def load_corpora(paths: Sequence[Path], tracker: str = "mediapipe", fps: float =
             _add_recorded(loaded, RecordedCorpus(path))
         elif path.is_file():
             loaded.takes += read_prepared(path)
-        elif prepared := [file for file in entries(path) if file.suffix == ".npz"]:
-            _add_prepared(loaded, prepared)
         else:
-            cache = cache_folder([path]) / "tracking"
-            _add_clips(loaded, list(clips_of_corpus(path)), tracker, fps, cache)
+            _add_prepared(loaded, [file for file in entries(path) if file.suffix == ".npz"])
+            if clips := list(clips_of_corpus(path)):
+                _add_clips(loaded, clips, tracker, fps, cache_folder([path]) / "tracking")
+                _note_strays(loaded, [path, *filter(Path.is_dir, entries(path))])
         if len(loaded.takes) + len(loaded.unreadable) == before:
             raise CorpusError(
                 f"{path}: no takes found. A corpus is <speaker>/<label>/<take>, MIRACL-VC1, "
                 "prepared .npz files, or a folder made by `lipread record`."
             )
-    return loaded
+    return _spelled_alike(loaded)
 
 
 def load_one_speaker(folder: Path, speaker: str | None, tracker: str, fps: float) -> Loaded:
-    """`<label>/<take>` clips, or one speaker of a recorded corpus. Nothing is cached."""
+    """`<label>/<take>` clips, or one speaker of a corpus. Nothing is cached."""
     loaded = Loaded()
     if RecordedCorpus.is_at(folder):
         corpus = RecordedCorpus(folder)
@@ -57,10 +59,28 @@ def load_one_speaker(folder: Path, speaker: str | None, tracker: str, fps: float
             raise ChoiceError(f"Choose a --speaker from: {', '.join(names)}.")
         _add_recorded(loaded, corpus, speaker)
     else:
+        folder = folder / speaker if speaker else folder
         _add_clips(loaded, list(clips_of_speaker(folder)), tracker, fps, None)
+        _note_strays(loaded, [folder])
     if not loaded.takes and not loaded.unreadable:
         raise CorpusError(f"{folder}: no takes found. They go in <label>/<any name>.mp4.")
+    return _spelled_alike(loaded)
+
+
+def _spelled_alike(loaded: Loaded) -> Loaded:
+    """One speaker's "Web" and another's "web" are one label."""
+    spellings = {label: label for label in COMMANDS}
+    loaded.takes = [
+        replace(take, label=spellings.setdefault(take.label.casefold(), take.label))
+        for take in loaded.takes
+    ]
     return loaded
+
+
+def _note_strays(loaded: Loaded, folders: Iterable[Path]) -> None:
+    for path in (path for folder in folders for path in entries(folder)):
+        if path.suffix.lower() in SUFFIXES and path.is_file():
+            loaded.unreadable.append(f"{path}: not in a folder that names its label")
 
 
 def _add_prepared(loaded: Loaded, files: Iterable[Path]) -> None:

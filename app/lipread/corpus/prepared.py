@@ -7,9 +7,16 @@ import numpy as np
 from lipread.arrays import Array
 from lipread.corpus.take import Take
 from lipread.errors import CorpusError
+from lipread.labels import tidy
 from lipread.lips.patch import HEIGHT, WIDTH
 from lipread.lips.utterance import Utterance
 from lipread.storage import DAMAGE, read_arrays
+
+_KINDS = {
+    "labels": ("Uiu", "text (NumPy's str, not bytes)"),
+    **dict.fromkeys(("lengths", "takes"), ("iu", "whole numbers")),
+    **dict.fromkeys(("fps", "aspect", "landmarks"), ("iuf", "numbers")),
+}
 
 
 def read_prepared(path: Path) -> list[Take]:
@@ -27,7 +34,9 @@ def read_prepared(path: Path) -> list[Take]:
     ):
         times = np.arange(len(patches)) / float(stored["fps"])
         utterance = Utterance(times, patches, aspects, shapes, 0.0, float(times[-1]))
-        takes.append(Take(path.stem, str(label), int(number), utterance))
+        if not tidy(str(label)):
+            raise CorpusError(f"{path}: a label is empty")
+        takes.append(Take(path.stem, tidy(str(label)), int(number), utterance))
     return takes
 
 
@@ -36,9 +45,12 @@ def load_prepared(path: Path) -> dict[str, Array]:
     try:
         stored = read_arrays(path)
     except DAMAGE as error:
-        raise CorpusError(f"{path}: not an .npz file, or damaged") from error
+        raise CorpusError(f"{path}: not plain .npz arrays, or damaged: {error}") from error
     if missing := {"frames", "lengths", "labels", "takes", "fps"} - stored.keys():
         raise CorpusError(f"{path}: lacks the arrays {', '.join(sorted(missing))}")
+    for key, (kinds, name) in _KINDS.items():
+        if key in stored and stored[key].dtype.kind not in kinds:
+            raise CorpusError(f"{path}: {key} must hold {name}")
     frames, lengths = stored["frames"], stored["lengths"]
     if (
         frames.dtype != np.uint8

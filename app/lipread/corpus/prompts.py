@@ -3,6 +3,7 @@
 import csv
 import re
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from lipread.errors import ChoiceError, CorpusError
@@ -52,15 +53,16 @@ def read_prompts(path: Path) -> tuple[Prompt, ...]:
         text = path.read_text(encoding="utf-8-sig")
         if "\0" in text:
             raise UnicodeError
-        rows = _rows(text, is_table=path.suffix.lower() in (".csv", ".tsv"))
+        is_table = path.suffix.lower() in (".csv", ".tsv")
+        rows = _rows(text, is_table)
     except OSError as error:
         raise CorpusError(f"{path}: {error.strerror}") from error
     except UnicodeError as error:
         raise CorpusError(f"{path}: not UTF-8. Save it as “CSV UTF-8” or UTF-8 text.") from error
     except csv.Error as error:
-        raise CorpusError(f"{path}: not a table: {error}") from error
+        raise CorpusError(f"{path}: not a table, or a quote is not closed: {error}") from error
     prompts: dict[str, Prompt] = {}
-    for line, words, hint in _columns(rows):
+    for line, words, hint in _columns(rows, is_table):
         try:
             prompts.setdefault(words.casefold(), Prompt(checked(words, "A prompt"), hint))
         except ChoiceError as error:
@@ -77,14 +79,15 @@ def _rows(text: str, is_table: bool) -> list[list[str]]:
     if stated := re.match(r"sep=(.)\n", text):  # Excel's own way to say it
         return list(csv.reader(["", *lines[1:]], delimiter=stated[1]))
     # Spreadsheets use commas, semicolons or tabs by locale; the real one splits the most rows.
-    tables = [list(csv.reader(lines, delimiter=mark, skipinitialspace=True)) for mark in "\t;,"]
-    best = max(tables, key=lambda rows: sum(len(row) > 1 for row in rows))
-    filled = [row for row in best if row]
+    table = partial(csv.reader, lines, skipinitialspace=True)
+    splits = {mark: [len(row) > 1 for row in table(delimiter=mark) if row] for mark in "\t;,"}
+    best = max(splits, key=lambda mark: sum(splits[mark]))
     # In a single column, a comma inside a phrase is just a comma.
-    return best if 2 * sum(len(row) > 1 for row in filled) >= len(filled) else tables[0]
+    mark = best if 2 * sum(splits[best]) >= len(splits[best]) else "\t"
+    return list(table(delimiter=mark, strict=True))
 
 
-def _columns(rows: list[list[str]]) -> list[tuple[int, str, str]]:
+def _columns(rows: list[list[str]], is_table: bool) -> list[tuple[int, str, str]]:
     """Row number, prompt and hint. A row of headings chooses the columns; above it is a title."""
     table = [(line, [tidy(cell) for cell in row]) for line, row in enumerate(rows, 1)]
     table = [(line, row) for line, row in table if any(row)]
@@ -94,7 +97,7 @@ def _columns(rows: list[list[str]]) -> list[tuple[int, str, str]]:
         headings = [cell.casefold() for cell in row]
         texts = [index for index, name in enumerate(headings) if name in _TEXT_HEADINGS]
         hints = [index for index, name in enumerate(headings) if name in _HINT_HEADINGS]
-        if texts and (place == 0 or hints):
+        if texts and (hints or (is_table and place == 0)):
             text, hint, table = texts[0], hints[0] if hints else -1, table[place + 1 :]
             break
     cells = [(line, dict(enumerate(row))) for line, row in table]

@@ -159,10 +159,9 @@ class RecordedCorpus:
                 yield self._take(speaker, slot, version)
 
     def new_draft(self, speaker: Speaker) -> Path:
-        """A hidden folder to write a take into. Drafts that a crash left behind are cleared."""
+        """A hidden folder to write a take into, in place of any earlier one."""
+        self.clear_drafts(speaker)
         home = self.folder / speaker.code
-        for stale in home.glob(".draft-*"):
-            shutil.rmtree(stale, ignore_errors=True)
         if shutil.disk_usage(home).free < _RESERVE:
             raise CorpusError(
                 f"Under {_RESERVE >> 20} MB are left on the disk. Make room to go on."
@@ -170,6 +169,14 @@ class RecordedCorpus:
         draft = home / f".draft-{uuid.uuid4().hex}"
         draft.mkdir()
         return draft
+
+    def clear_drafts(self, speaker: Speaker) -> None:
+        for draft in (self.folder / speaker.code).glob(".draft-*"):
+            shutil.rmtree(draft, ignore_errors=True)
+
+    def set_aside(self, slot: Slot, draft: Path) -> Path:
+        """Store a draft where it does not count. `keep` may take it from there."""
+        return draft.rename(draft.with_name(f"aside-{_name(slot)}-{draft.name[-8:]}"))
 
     def keep(self, speaker: Speaker, slot: Slot, draft: Path) -> StoredTake:
         """Make a draft the slot's latest version. Earlier versions stay."""
@@ -179,7 +186,7 @@ class RecordedCorpus:
         return take
 
     def _take(self, speaker: Speaker, slot: Slot, version: int) -> StoredTake:
-        name = f"p{slot.prompt + 1:03}-t{slot.take + 1:02}-v{version}"
+        name = f"{_name(slot)}-v{version}"
         return StoredTake(speaker, slot, version, self.folder / speaker.code / name)
 
     def _scan(self, home: Path) -> dict[Slot, int]:
@@ -190,3 +197,7 @@ class RecordedCorpus:
                 slot = Slot(prompt - 1, take - 1)
                 versions[slot] = max(version, versions.get(slot, 0))
         return versions
+
+
+def _name(slot: Slot) -> str:
+    return f"p{slot.prompt + 1:03}-t{slot.take + 1:02}"

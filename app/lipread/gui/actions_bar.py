@@ -8,6 +8,7 @@ from lipread.gui.actions_dialog import ActionsDialog
 from lipread.gui.link import Link
 from lipread.gui.parts import button, column, keeps_space_free, label, row, tell
 from lipread.gui.video_view import VideoView
+from lipread.lips.spotter import Sight
 from lipread.live.actions import Actions
 from lipread.live.pipeline import State, Status
 from lipread.live.settings import Settings
@@ -40,6 +41,7 @@ class ActionsBar(QWidget):
         super().__init__()
         self._settings, self._link = settings, link
         self._actions: Actions | None = None
+        self._now = 0.0
         self.switch = keeps_space_free(QPushButton())
         self.switch.setCheckable(True)
         self.switch.toggled.connect(self._switch)
@@ -51,6 +53,7 @@ class ActionsBar(QWidget):
         self.setLayout(layout)
         self._switch(False)
         link.status.connect(self._note_status)
+        link.sight.connect(self._note_sight)
 
     def pause(self) -> None:
         self.switch.setChecked(False)
@@ -62,9 +65,12 @@ class ActionsBar(QWidget):
     def consider(self, reading: Reading) -> None:
         if self._actions and reading.final and self._link.source and self._link.source.live:
             try:
-                self.notice.emit(self._actions.consider(reading))
+                self.notice.emit(self._actions.consider(reading, self._now))
             except LipreadError as error:
                 self.notice.emit(str(error))
+
+    def _note_sight(self, sight: Sight) -> None:
+        self._now = sight.time
 
     def _note_status(self, status: Status) -> None:
         if self._actions and status.state is State.OPENING:

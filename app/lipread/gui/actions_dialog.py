@@ -22,7 +22,8 @@ from lipread.live.settings import Settings
 _KINDS = {"Do nothing": None, "Press": "key", "Type": "text"}
 _ABOUT = (
     "Keys are written like right, page down, f5 or ctrl+shift+t. So that ordinary talk presses "
-    "nothing, a command acts only once you have taught it, and only after a moment's rest."
+    "nothing, a command must be one that you have taught, and follow a moment's rest. "
+    "Or choose a wake command, which then lets any command through."
 )
 
 

@@ -50,7 +50,7 @@ class Choices(QObject):
         self.engine.addItems([name for name in ENGINES if name in reader.model.calibration.engines])
         self.engine.setCurrentText(reader.engine)
         self._threshold.setText(f"Accepts a word from {reader.threshold:.0%} sure.")
-        self._model.setText(self._desk.settings.model[-40:] or "Built in")
+        self._model.setText(self._desk.model_folder[-40:] or "Built in")
 
     def use_model(self, folder: str) -> None:
         with telling_faults(self.settings_tab):

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QCursor, QGuiApplication, QKeySequence
+from PySide6.QtGui import QCursor, QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QListWidget, QListWidgetItem, QMenu, QWidget
 
 from lipread.gui.link import Link
@@ -34,7 +34,6 @@ class HistoryPanel(QWidget):
         self.list.itemActivated.connect(self._offer_corrections)
         self.menu = QMenu(self)
         self.undo = button("Undo", self._undo)
-        self.undo.setShortcut(QKeySequence.StandardKey.Undo)
         self.copy = button("Copy", self._copy)
         self.save = button("Save…", self._save)
         buttons = row(self.undo, self.copy, self.save, button("Clear", self._clear))

@@ -48,7 +48,8 @@ class EventDialog(Dialog):
         self._screens.addItems([screen.name() for screen in QGuiApplication.screens()])
         self._screens.setCurrentText(settings.event_screen)
         self.commands = Checklist()
-        self.commands.fill(reader.labels, reader.active, reader.templates.taught)
+        ticked = [name for name in reader.labels if name not in settings.event_ignored]
+        self.commands.fill(reader.labels, ticked or reader.labels, reader.templates.taught)
         self.start = button("&Start", self._start)
         self.commands.changed.connect(lambda: self.start.setEnabled(bool(self.commands.ticked)))
         form = QFormLayout(self)
@@ -62,7 +63,8 @@ class EventDialog(Dialog):
     def _start(self) -> None:
         self._settings.event_title = tidy(self.title.text())
         self._settings.event_screen = self._screens.currentText()
-        self._settings.ignored = [n for n in self.commands.labels if n not in self.commands.ticked]
+        ticked = self.commands.ticked
+        self._settings.event_ignored = [name for name in self.commands.labels if name not in ticked]
         self.accept()
 
 
@@ -111,7 +113,10 @@ class Kiosk(QWidget):
             case Stage.NO_CAMERA:
                 return "The camera is unplugged or busy.", "Back in a moment"
             case Stage.WAITING:
-                return "Step up and mouth a word, like this:", f"“{self._example()}”"
+                example = self._example()
+                if example not in booth.vocabulary:  # the puppet knows only the built-in commands
+                    return "Step up and mouth", "a command from below"
+                return "Step up and mouth a word, like this:", f"“{example}”"
             case Stage.POSITIONING:
                 return "Hello! Face the screen,", "lips at rest"
             case Stage.ASKING:

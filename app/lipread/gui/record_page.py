@@ -45,11 +45,12 @@ class RecordPage(QWidget):
         self._microphone: Microphone | None = None
         self._picture = self._sound = ""
         self._filed = -1
-        self.devices, self.view = Devices(settings.camera), SittingView(link)
+        self.devices, self.view = Devices(settings), SittingView(link)
         self.line, self.facts = label(scale=1.3, bold=True), label(scale=0.9, wrap=False)
         self._grid, self.table = ProgressGrid(), keeps_space_free(QTableView())
         self._lay_out()
         self.devices.changed.connect(self._open_devices)
+        self.devices.pace_changed.connect(self._apply_choices)
         self.view.changed.connect(self._refresh)
         self.table.clicked.connect(self._go_to_cell)
         link.frame.connect(self._note_size)
@@ -58,8 +59,9 @@ class RecordPage(QWidget):
         link.reading.connect(self._note_reading)
         link.tap = self._tap
         self._open_devices()
-        if folder or (settings.corpus and RecordedCorpus.is_at(Path(settings.corpus))):
-            QTimer.singleShot(0, self, lambda: self.open_corpus(Path(folder or settings.corpus)))
+        last = settings.recorder.corpus
+        if folder or (last and RecordedCorpus.is_at(Path(last))):
+            QTimer.singleShot(0, self, lambda: self.open_corpus(Path(folder or last)))
 
     def _lay_out(self) -> None:
         self.add_speaker = button("&New speaker…", self._ask_for_speaker)
@@ -116,11 +118,13 @@ class RecordPage(QWidget):
             self.open_corpus(Path(folder))
 
     def _use_corpus(self, corpus: RecordedCorpus) -> None:
-        self.corpus, self._settings.corpus = corpus, str(corpus.folder.absolute())
-        self._settings.save()
+        self.corpus, chosen = corpus, self._settings.recorder
+        if chosen.corpus != (folder := str(corpus.folder.resolve())):
+            chosen.corpus, chosen.speaker = folder, ""
         if warning := font_warning(self.font(), "".join(p.text + p.hint for p in corpus.prompts)):
             tell(self, warning)
-        self._seat(corpus.speakers[-1] if corpus.speakers else None)
+        # Never a guess: one face must not be recorded under another's id and consent.
+        self._seat(next((each for each in corpus.speakers if each.code == chosen.speaker), None))
 
     def _open_devices(self) -> None:
         sitting = self.view.sitting
@@ -139,14 +143,19 @@ class RecordPage(QWidget):
             self.view.sitting.close()
         self.view.sitting, self._filed = None, -1
         if self.corpus and speaker:
-            self.view.sitting = Sitting(
-                *(self.corpus, speaker, self._camera, self._microphone),
-                hands_free=self.devices.hands_free,
-                countdown=self.devices.countdown.value(),
-                practice=practice,
-            )
+            devices = self._camera, self._microphone
+            self.view.sitting = Sitting(self.corpus, speaker, *devices, practice)
+            self._settings.recorder.speaker = speaker.code
             self.view.setFocus()
+        self._apply_choices()
         self._refresh()
+
+    def _apply_choices(self) -> None:
+        chosen = self._settings.recorder
+        if sitting := self.view.sitting:
+            sitting.hands_free, sitting.countdown = chosen.hands_free, chosen.countdown
+        with telling_faults(self):
+            self._settings.save()
 
     def _pause(self) -> None:
         if self.view.sitting:

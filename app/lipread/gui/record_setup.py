@@ -22,6 +22,7 @@ from lipread.errors import SourceError
 from lipread.gui.camera_picker import CameraPicker
 from lipread.gui.parts import STRETCH, Dialog, button, keeps_space_free, label, row, telling_faults
 from lipread.labels import LONGEST_TEXT
+from lipread.live.settings import Settings
 
 _MODES = (Mode(1920, 1080), Mode(1280, 720), Mode(1280, 720, 60), Mode(640, 480))
 _CONSENT = "They agree that video of their face, and their voice, is stored in this corpus."
@@ -116,16 +117,20 @@ class SpeakerDialog(Dialog):
 
 
 class Devices(QWidget):
-    changed = Signal()
+    """Shows the recorder's settings, and keeps them up to date."""
 
-    def __init__(self, camera: str) -> None:
+    changed = Signal()
+    pace_changed = Signal()
+
+    def __init__(self, settings: Settings) -> None:
         super().__init__()
-        self._camera = camera
+        self._settings, chosen = settings, settings.recorder
         self._cameras = CameraPicker()
-        self._cameras.show_source(camera)
+        self._cameras.show_source(settings.camera)
         self._cameras.picked.connect(self._pick_camera)
         self.mode, self.microphones, self.pace = QComboBox(), QComboBox(), QComboBox()
         self.mode.addItems([f"{mode.width}x{mode.height}, {mode.fps} fps" for mode in _MODES])
+        self.mode.setCurrentText(chosen.mode)
         self._why_mute = "No microphone"
         try:
             for number, name in list_microphones().items():
@@ -133,24 +138,24 @@ class Devices(QWidget):
         except SourceError as error:
             self._why_mute = str(error)
         self.microphones.addItem("No microphone", None)
+        self.microphones.setCurrentText(chosen.microphone)
         self.microphones.setMaximumWidth(220)
         self.pace.addItems(["Hands-free", "Start and stop by key"])
-        self.countdown = keeps_space_free(_spin(0, 9, 2, " s countdown"))
-        self.countdown.valueChanged.connect(self.changed)
+        self.pace.setCurrentIndex(not chosen.hands_free)
+        self.countdown = keeps_space_free(_spin(0, 9, chosen.countdown, " s countdown"))
+        self.mode.activated.connect(self._pick_devices)
+        self.microphones.activated.connect(self._pick_devices)
+        self.pace.activated.connect(self._pick_pace)
+        self.countdown.valueChanged.connect(self._pick_pace)
         boxes = self.mode, self.microphones, self.pace
         for box, name in zip(boxes, ("Camera mode", "Microphone", "Pace")):
             keeps_space_free(box).setAccessibleName(name)
-            box.activated.connect(self.changed)
         layout = row(self._cameras, *boxes, self.countdown, STRETCH)
         layout.setContentsMargins(0, 0, 0, 0)
         self.setLayout(layout)
 
-    @property
-    def hands_free(self) -> bool:
-        return self.pace.currentIndex() == 0
-
     def camera(self) -> Camera:
-        return Camera(self._camera.removeprefix(PREFIX), _MODES[self.mode.currentIndex()])
+        return Camera(self._settings.camera.removeprefix(PREFIX), _MODES[self.mode.currentIndex()])
 
     def open_microphone(self) -> tuple[Microphone | None, str]:
         """The microphone or None, and a few words about it."""
@@ -163,5 +168,15 @@ class Devices(QWidget):
         return microphone, f"sound at {microphone.rate} Hz"
 
     def _pick_camera(self, name: str) -> None:
-        self._camera = name
+        self._settings.camera = name
         self.changed.emit()
+
+    def _pick_devices(self) -> None:
+        self._settings.recorder.mode = self.mode.currentText()
+        self._settings.recorder.microphone = self.microphones.currentText()
+        self.changed.emit()
+
+    def _pick_pace(self) -> None:
+        self._settings.recorder.hands_free = self.pace.currentIndex() == 0
+        self._settings.recorder.countdown = self.countdown.value()
+        self.pace_changed.emit()

@@ -47,7 +47,7 @@ class Cue(QWidget):
         lines = (
             _lines(sitting)
             if sitting
-            else ("", "Nobody yet", "", "Open a corpus, then add a speaker.")
+            else ("", "Nobody yet", "", "Add a speaker, or click one in the grid.")
         )
         colours = {Phase.RECORDING: GOOD, Phase.REVIEW: DOUBT}
         self._colour = colours.get(sitting.phase, SNOW) if sitting else SNOW
@@ -78,7 +78,7 @@ def _lines(sitting: Sitting) -> tuple[str, str, str, str]:
     order = {
         Phase.READY: "Press Space when ready",
         Phase.COUNTDOWN: f"Lips at rest… {max(ceil(sitting.seconds_left), 1)}",
-        Phase.RECORDING: f"● {verb} it now",
+        Phase.RECORDING: "Checking…" if sitting.is_stopped else f"● {verb} it now",
         Phase.SAVING: "Checking…",
         Phase.REVIEW: "Retake it (R), or keep it (Space)",
     }[sitting.phase]

@@ -1,5 +1,7 @@
 """Teaching: choose commands, mouth each three times, try them."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
@@ -27,6 +29,7 @@ from lipread.live.desk import Desk
 from lipread.live.guidance import Guidance
 from lipread.live.pipeline import State, Status
 from lipread.live.teaching import TAKES, Course
+from lipread.recognition.lesson import Lesson
 from lipread.recognition.reader import Reader
 from lipread.recognition.reading import Reading
 
@@ -117,7 +120,8 @@ class TeachDialog(Dialog):
 
     def _begin(self) -> None:
         self._add()
-        self.course = Course(self._reader.model, self.commands.ticked, self._reader.templates)
+        reader = self._reader
+        self.course = Course(reader.model, self.commands.ticked, reader.templates, self._keep)
         self.pages.setCurrentIndex(1)
         self.setFocus()
         self._ask("Look at the camera, rest your lips, then mouth it.")
@@ -165,12 +169,12 @@ class TeachDialog(Dialog):
         if self.course.label is None:
             self.video.show_reading(reading)
         elif reading.final and reading.utterance.start >= self._asked:
-            saved = len(self.course.lessons)
-            self._ask(self.course.offer(reading.utterance))
-            if new := self.course.lessons[saved:]:
-                with telling_faults(self):
-                    self._desk.learn(new)
-                self.learned.emit()
+            with telling_faults(self):
+                self._ask(self.course.offer(reading.utterance))
+
+    def _keep(self, lessons: Sequence[Lesson]) -> None:
+        self._desk.learn(lessons)
+        self.learned.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if is_space(event):

@@ -82,6 +82,7 @@ class Window(QMainWindow):
         self.link.reader_changed.connect(self.profiles.refresh)
         self.link.fault.connect(self._tell, Qt.ConnectionType.QueuedConnection)
         QShortcut(QKeySequence.StandardKey.Open, self, self._pick_video)
+        QShortcut(QKeySequence.StandardKey.Undo, self.page, self.page.history.undo.click)
         QShortcut(QKeySequence("Ctrl+Q"), self, self.close)
 
     def play(self, source: Source) -> None:
@@ -107,6 +108,7 @@ class Window(QMainWindow):
         self.actions_bar.pause()
         dialog = TeachDialog(self.desk, self.link, self.link.reader, self)
         dialog.learned.connect(self.apply_choices)
+        dialog.learned.connect(self.page.history.refresh)
         dialog.open()
 
     def record(self, folder: str = "") -> None:
@@ -119,6 +121,8 @@ class Window(QMainWindow):
     def start_event(self) -> None:
         self.actions_bar.pause()
         self.actions_bar.mini.hide()
+        self.desk.at_event = True
+        self.apply_choices()
         self.kiosk = Kiosk(self.desk.settings, self.link)
         self.kiosk.left.connect(self._leave_event)
         self.kiosk.present()
@@ -127,7 +131,6 @@ class Window(QMainWindow):
     def _set_up_event(self) -> None:
         if self.link.reader:
             dialog = EventDialog(self.desk.settings, self.link.reader, self)
-            dialog.accepted.connect(self.apply_choices)
             dialog.accepted.connect(self._insist_on_camera)
             dialog.accepted.connect(self.start_event)
             dialog.open()
@@ -137,7 +140,8 @@ class Window(QMainWindow):
             self.play_camera()
 
     def _leave_event(self) -> None:
-        self.kiosk = None
+        self.kiosk, self.desk.at_event = None, False
+        self.apply_choices()
         self.show()
 
     def _leave_recorder(self, model: str) -> None:

@@ -40,6 +40,8 @@ class Cut:
 
     utterance: Utterance
     final: bool
+    rested: float
+    """For how many seconds before it the lips were seen, and silent."""
 
 
 @dataclass
@@ -50,17 +52,18 @@ class _Burst:
     start: float
     end: float
     rest: Array
+    rested: float
     energy: float = 0.0
     peak: float = 0.0
     excursion: float = 0.0
     offered: Utterance | None = None
 
-    def utterance(self) -> Utterance:
+    def cut(self, final: bool) -> Cut:
         # The final cut is the very object offered before, so its reading can be reused.
         if self.offered is None:
             kept = [lips for lips in self.frames if lips.time <= self.end + _TAIL]
             self.offered = Utterance.of(kept, self.start, min(self.end, kept[-1].time))
-        return self.offered
+        return Cut(self.offered, final, self.rested)
 
 
 class Gate:
@@ -78,6 +81,7 @@ class Gate:
         self._rest: Array | None = None
         self._burst: _Burst | None = None
         self._strongest: _Burst | None = None
+        self._silent_since = 0.0
         self._by_hand = False
 
     @property
@@ -116,7 +120,7 @@ class Gate:
         """End the utterance now: the key is up, or the video is over."""
         cut = self._close()
         strongest, self._strongest, self._by_hand = self._strongest, None, False
-        return Cut(strongest.utterance(), final=True) if strongest else cut
+        return strongest.cut(final=True) if strongest else cut
 
     def _measure(self, distances: Array) -> None:
         if self._last is not None:
@@ -128,13 +132,13 @@ class Gate:
 
     def _wait(self, lips: Lips, distances: Array) -> Cut | None:
         if self._rest is None:
-            self._rest = distances
+            self._rest, self._silent_since = distances, lips.time
         elif self.motion < self.threshold:
             self._rest = self._rest + _FOLLOW * (distances - self._rest)
         else:
             start = self._recent[-1].time
             lead_in = [earlier for earlier in self._recent if earlier.time >= start - _LEAD_IN]
-            self._burst = _Burst(lead_in, start, lips.time, self._rest)
+            self._burst = _Burst(lead_in, start, lips.time, self._rest, start - self._silent_since)
             return self._listen(self._burst, lips, distances)
         return None
 
@@ -154,7 +158,7 @@ class Gate:
             self._rest = distances
             return self._close()
         if still > _TAIL and burst.offered is None and self._is_speech(burst):
-            return None if self._by_hand else Cut(burst.utterance(), final=False)
+            return None if self._by_hand else burst.cut(final=False)
         return None
 
     def _closing_pause(self, burst: _Burst, excursion: float) -> float:
@@ -173,8 +177,9 @@ class Gate:
         burst, self._burst = self._burst, None
         if burst is None or not (burst.offered or self._is_speech(burst)):
             return None
+        self._silent_since = burst.end
         if not self._by_hand:
-            return Cut(burst.utterance(), final=True)
+            return burst.cut(final=True)
         # A breath or a smile well apart from the word does not belong to it.
         if self._strongest is None or burst.energy > self._strongest.energy:
             self._strongest = burst

@@ -13,6 +13,8 @@ REST = 0.7
 """Seconds of still lips that must come before it: a word in mid-sentence has less."""
 AWAKE = 5.0
 """Seconds for which a wake command lets one other command through."""
+STALE = 2.0
+"""Seconds after which a command is too old to act, as when the camera was lost just after it."""
 
 
 @dataclass(frozen=True)
@@ -34,28 +36,25 @@ class Guard:
 
     def __init__(self, wake_command: str = "") -> None:
         self._wake_command = wake_command
-        self._last_end = self._woken = float("-inf")
+        self._woken = float("-inf")
 
     def objection(self, reading: Reading) -> str | None:
         """Why this reading must not act, or None if it may."""
         if not reading.final:
             return "not finished"
-        start, end = reading.utterance.start, reading.utterance.end
-        rested, self._last_end = start - self._last_end >= REST, end
-        awake, self._woken = start - self._woken <= AWAKE, float("-inf")
-        if not reading.accepted:
-            return "not sure"
-        if reading.label == self._wake_command:
-            self._woken = end
-            return "awake, and waiting for a command"
-        if self._wake_command:
+        awake, self._woken = reading.utterance.start - self._woken <= AWAKE, float("-inf")
+        if not reading.accepted or reading.confidence < SURE:
+            return "not sure enough to act"
+        wakes = reading.label == self._wake_command
+        if self._wake_command and not wakes:
             return None if awake else f"say “{self._wake_command}” first"
-        if not reading.taught:
-            # To the built-in model alone, a passing "top" is as good as "stop".
-            return f"teach “{reading.label}” first"
-        if not rested:
+        if reading.rested < REST:
             return "rest your lips for a moment first"
-        return None if reading.confidence >= SURE else "not sure enough to act"
+        if wakes:
+            self._woken = reading.utterance.end
+            return "awake, and waiting for a command"
+        # To the built-in model alone, a passing "top" is as good as "stop".
+        return None if reading.taught else f"teach “{reading.label}” first"
 
 
 class Actions:
@@ -70,9 +69,10 @@ class Actions:
         """Call for a new source, which has a clock of its own."""
         self._guard = Guard(self._wake_command)
 
-    def consider(self, reading: Reading) -> str:
+    def consider(self, reading: Reading, now: float) -> str:
         """Act on a live camera's reading if it is meant. Returns what to tell the user."""
-        objection = self._guard.objection(reading)
+        is_stale = now - reading.utterance.end > STALE
+        objection = "that was too long ago" if is_stale else self._guard.objection(reading)
         binding = self._bindings.get(reading.label)
         if not reading.accepted or not (binding or reading.label == self._wake_command):
             return ""

@@ -22,6 +22,9 @@ class Desk:
         self.profiles = Profiles()
         self.history = History()
         self.profile: Profile | None = None
+        self.model_folder = ""
+        """That of the model in use. The settings may name one that would not load."""
+        self.at_event = False
         self._lessons: dict[str, Lesson] = {}
         self._model: Model | None = None
         self._undo: list[tuple[Entry, str | None, Lesson, Lesson | None]] = []
@@ -48,14 +51,15 @@ class Desk:
         """A reader for the present choices. Slow if there are many new lessons; any thread."""
         settings, model, lessons = self.settings, self.model, list(self._lessons.values())
         labels = Templates.labels_of(model, lessons)
-        active = [label for label in labels if label not in settings.ignored]
+        ignored = settings.event_ignored if self.at_event else settings.ignored
+        active = [label for label in labels if label not in ignored]
         engine = settings.engine if settings.engine in model.calibration.engines else FUSION
         return Reader(model, engine, active or "all", lessons, settings.sensitivity)
 
     def use_model(self, folder: str | Path) -> None:
         """By folder; with none, the bundled model."""
         self._model = load_model(folder)
-        self.settings.model = str(folder)
+        self.settings.model = self.model_folder = str(folder)
 
     def use_profile(self, name: str) -> None:
         """By name; with none, no profile."""
@@ -66,11 +70,13 @@ class Desk:
 
     def learn(self, lessons: Sequence[Lesson]) -> None:
         if self.profile is None:
-            self.use_profile(self.profiles.open(FIRST_PROFILE, create=True).name)
+            # Always a new one: these may be a guest's lips.
+            self.use_profile(self.profiles.create_like(FIRST_PROFILE).name)
         assert self.profile is not None
         for lesson in lessons:
             self.profile.add(lesson)
             self._lessons[lesson.key] = lesson
+            self.settings.ignored = [name for name in self.settings.ignored if name != lesson.label]
 
     def forget(self, label: str) -> None:
         for lesson in [lesson for lesson in self._lessons.values() if lesson.label == label]:

@@ -137,8 +137,8 @@ class Pipeline:
                     self._pass_on(spotter.gate.release())
             for event in spotter.feed(item):
                 self._pass_on(event)
+        self._pass_on(spotter.gate.release())
         if item.state is State.ENDED:
-            self._pass_on(spotter.gate.release())
             item = Status(State.ENDED, spotter.why_nothing)
         self._put(self._cuts, item)
 

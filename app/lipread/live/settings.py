@@ -1,6 +1,7 @@
 """What the window remembers. The format is described in docs/formats.md."""
 
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +12,17 @@ from lipread.live.actions import SLIDES, Binding
 from lipread.storage import read_json, user_folder, write_json
 
 FORMAT = 1
+
+
+@dataclass
+class RecorderSettings:
+    corpus: str = ""
+    speaker: str = ""
+    """The code of whoever sat last in that corpus."""
+    mode: str = ""
+    microphone: str = ""
+    hands_free: bool = True
+    countdown: Annotated[int, Meta(ge=0, le=9)] = 2
 
 
 @dataclass
@@ -31,7 +43,8 @@ class Settings:
     wake_command: str = ""
     event_title: str = "Can a computer read your lips?"
     event_screen: str = ""
-    corpus: str = ""
+    event_ignored: list[str] = field(default_factory=list)
+    recorder: RecorderSettings = field(default_factory=RecorderSettings)
     geometry: str = ""
 
     def save(self) -> None:
@@ -48,8 +61,8 @@ def load_settings() -> tuple[Settings, str]:
         return read_json(path, Settings, FORMAT, LipreadError), ""
     except LipreadError as error:
         # Set aside, or the next save would destroy what the user may still mend.
-        count = len(list(path.parent.glob("settings.unread*.json")))
-        kept = path.replace(path.with_name(f"settings.unread{count + 1}.json"))
+        places = (path.with_name(f"settings.unread{number}.json") for number in count(1))
+        kept = path.replace(next(place for place in places if not place.exists()))
         return Settings(), f"{error} It was kept as {kept.name}."
 
 

@@ -1,7 +1,6 @@
 """One speaker's sitting in the recorder, with no window: prompts, countdown, takes and retakes."""
 
 import random
-import shutil
 import threading
 from collections import deque
 from enum import Enum, auto
@@ -11,7 +10,7 @@ from lipread.capture.camera import Camera
 from lipread.capture.frame import Frame
 from lipread.capture.microphone import Microphone
 from lipread.corpus.prompts import Prompt
-from lipread.corpus.recorded import VIDEO, Notes, RecordedCorpus, Slot, Speaker
+from lipread.corpus.recorded import VIDEO, RecordedCorpus, Slot, Speaker
 from lipread.errors import CorpusError
 from lipread.lips.spotter import Sight
 from lipread.lips.utterance import LONGEST
@@ -28,7 +27,7 @@ class Phase(Enum):
     RECORDING = auto()
     SAVING = auto()
     REVIEW = auto()
-    """The take has a problem: retake it, or go on."""
+    """The take has a problem, and counts only if the operator keeps it."""
     DONE = auto()
 
 
@@ -41,23 +40,22 @@ class Sitting:
         speaker: Speaker,
         camera: Camera,
         microphone: Microphone | None,
-        *,
-        hands_free: bool = True,
-        countdown: float = 2,
         practice: int = 0,
     ) -> None:
         self.corpus, self.speaker = corpus, speaker
-        self.hands_free, self.practice = hands_free, practice
+        self.hands_free, self.countdown, self.practice = True, 2, practice
         self.message = ""
-        self._camera, self._microphone, self._countdown = camera, microphone, countdown
+        self._camera, self._microphone = camera, microphone
         self.order = slots_in_order(corpus, speaker)
         self._lock = threading.Lock()
         self._margin: deque[Frame] = deque()
         self._writer: TakeWriter | None = None
         self._sights: deque[Sight] = deque(maxlen=int(20 * (_LONGEST_TAKE + 2)))
         self._now = self._cue = self._deadline = 0.0
-        self._tried: Path | None = None
-        self._last_video: Path | None = None
+        self._is_answered = self.is_stopped = False
+        self._unkept: Path | None = None  # the last take, if it was practice or has a problem
+        self._just_kept: Slot | None = None
+        corpus.clear_drafts(speaker)
         self.position, self.phase = -1, Phase.READY
         self._go_on()
 
@@ -75,29 +73,31 @@ class Sitting:
 
     @property
     def video(self) -> Path | None:
-        """What "play back" plays: this slot's take if it has one, else the last one made."""
-        stored = self.corpus.stored(self.speaker, self.slot)
-        return stored.folder / VIDEO if stored and not self.practice else self._last_video
+        """What "play back" plays."""
+        stored = self.corpus.stored(self.speaker, self._just_kept or self.slot)
+        folder = self._unkept or (stored.folder if stored else None)
+        return folder / VIDEO if folder else None
 
     def proceed(self) -> None:
         """The one key that does the obvious thing: start, stop, or accept."""
         match self.phase:
             case Phase.READY:
-                self.phase, self._cue = Phase.COUNTDOWN, self._now + self._countdown
+                self.phase, self._cue = Phase.COUNTDOWN, self._now + self.countdown
             case Phase.COUNTDOWN:
                 self.pause()
             case Phase.RECORDING:
-                self._deadline = min(self._deadline, self._now + _MARGIN)
+                self._deadline, self.is_stopped = min(self._deadline, self._now + _MARGIN), True
             case Phase.REVIEW:
-                self._after_take()
+                self._accept()
 
     def retake(self) -> None:
-        self.go_to(self.slot)
+        """Between two takes, this means the one just made."""
+        self.go_to(self._just_kept or self.slot)
         self.proceed()
 
     def skip(self) -> None:
         self.pause()
-        self.practice = 0
+        self.practice, self._unkept, self._just_kept = 0, None, None
         self._go_on()
 
     def back(self) -> None:
@@ -106,9 +106,12 @@ class Sitting:
     def go_to(self, slot: Slot) -> None:
         self.pause()
         self.position, self.phase, self.message = self.order.index(slot), Phase.READY, ""
+        self._unkept = self._just_kept = None
 
     def pause(self, message: str = "") -> None:
-        """Give up the take in progress. One that is already being saved is kept."""
+        """Give up the take in progress. One that has been said in full is saved."""
+        if self.phase is Phase.RECORDING and (self.is_stopped or self._is_answered):
+            self._end_take()
         if self.phase is Phase.SAVING:
             self._file_take()
         if self.phase in (Phase.COUNTDOWN, Phase.RECORDING):
@@ -118,7 +121,7 @@ class Sitting:
 
     def close(self) -> None:
         self.pause()
-        self._forget_practice()
+        self.corpus.clear_drafts(self.speaker)
 
     def note_frame(self, frame: Frame) -> None:
         with self._lock:
@@ -135,58 +138,65 @@ class Sitting:
             self._begin_take()
         elif self._writer and self._writer.result.done():
             self._file_take()
-        elif self._writer and self.phase is Phase.RECORDING and self._now >= self._deadline:
-            self.phase = Phase.SAVING
-            self._writer.finish(list(self._sights))
+        elif self.phase is Phase.RECORDING:
+            if sight.speaking and not self.is_stopped:  # what was heard may have been a false start
+                self._deadline = max(self._deadline, self._now + _MARGIN)
+            if self._now >= min(self._deadline, self._cue + _LONGEST_TAKE):
+                self._end_take()
 
     def note_reading(self, reading: Reading) -> None:
         is_answer = reading.final and reading.utterance.end > self._cue + 0.3
         if self.hands_free and self.phase is Phase.RECORDING and is_answer:
             self._deadline = min(self._deadline, reading.utterance.end + 1.5 * _MARGIN)
+            self._is_answered = True
 
     def _begin_take(self) -> None:
+        self._unkept = self._just_kept = None
         try:
             draft = self.corpus.new_draft(self.speaker)
         except (CorpusError, OSError) as error:
             self.pause(str(error))
             return
+        aloud = self.speaker.voice == "aloud"
         with self._lock:
-            self._writer = TakeWriter(draft, self._camera, self._microphone, self._margin)
+            self._writer = TakeWriter(draft, self._camera, self._microphone, aloud, self._margin)
             self.phase, self.message = Phase.RECORDING, ""
-        self._deadline = self._now + _LONGEST_TAKE
+        self._cue, self._deadline = self._now, float("inf")
+        self._is_answered = self.is_stopped = False
+
+    def _end_take(self) -> None:
+        assert self._writer
+        self.phase = Phase.SAVING
+        self._writer.finish(list(self._sights))
 
     def _file_take(self) -> None:
         assert self._writer
         try:
-            notes = self._writer.result.result()
-            self._keep(self._writer.draft)
+            problems, self._unkept = self._writer.result.result().problems, self._writer.draft
+            if problems and not self.practice:
+                self._unkept = self.corpus.set_aside(self.slot, self._unkept)
         except (CorpusError, OSError) as error:
             self._drop_writer()
-            self.phase, self.message = Phase.READY, str(error)
+            self.phase, self.message, self._unkept = Phase.READY, str(error), None
             return
-        self._writer = None
-        self._judge(notes)
-
-    def _keep(self, draft: Path) -> None:
-        if self.practice:
-            self._tried = draft  # stays a draft, which the next take clears away
-            self._last_video = draft / VIDEO
+        self._writer, self.phase = None, Phase.REVIEW
+        if problems:
+            self.message = f"Problem: {', '.join(problems)}."
         else:
-            self._last_video = self.corpus.keep(self.speaker, self.slot, draft).folder / VIDEO
+            self._accept()
 
-    def _judge(self, notes: Notes) -> None:
-        mute = ("no sound",) if self._microphone and not notes.has_sound else ()
-        if problems := notes.problems + mute:
-            self.phase, self.message = Phase.REVIEW, f"Problem: {', '.join(problems)}."
-        else:
-            self._after_take()
-
-    def _after_take(self) -> None:
+    def _accept(self) -> None:
+        assert self._unkept
         if self.practice:
             self.practice -= 1
-            self.phase, self.message = Phase.READY, "That was practice, and was not kept."
+            self.phase, self.message = Phase.READY, "That was practice, and will not be kept."
         else:
-            self.message = "Saved."
+            try:
+                self.corpus.keep(self.speaker, self.slot, self._unkept)
+            except OSError as error:
+                self.message = f"The take could not be saved: {error.strerror}"
+                return
+            self.message, self._unkept, self._just_kept = "Saved.", None, self.slot
             self._go_on()
         if self.hands_free and self.phase is Phase.READY:
             self.proceed()
@@ -204,10 +214,6 @@ class Sitting:
             writer, self._writer = self._writer, None
         if writer:
             writer.abandon()
-
-    def _forget_practice(self) -> None:
-        if self._tried:
-            shutil.rmtree(self._tried, ignore_errors=True)
 
 
 def slots_in_order(corpus: RecordedCorpus, speaker: Speaker) -> list[Slot]:

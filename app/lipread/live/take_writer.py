@@ -30,12 +30,17 @@ _BACKLOG = 60  # frames that may wait for the encoder; later ones are dropped, a
 
 class TakeWriter:
     def __init__(
-        self, draft: Path, camera: Camera, microphone: Microphone | None, earlier: Iterable[Frame]
+        self,
+        draft: Path,
+        camera: Camera,
+        microphone: Microphone | None,
+        aloud: bool,
+        earlier: Iterable[Frame],
     ) -> None:
         """`earlier` are frames from just before, to keep as a margin."""
         self.draft = draft
         self.result: Future[Notes] = Future()
-        self._camera, self._microphone = camera, microphone
+        self._camera, self._microphone, self._aloud = camera, microphone, aloud
         self._frames: Queue[Frame | None] = Queue()
         self._times: list[float] = []
         self._sights: Sequence[Sight] | None = None
@@ -100,7 +105,8 @@ class TakeWriter:
         if speech:
             write_arrays(self.draft / LIPS, vars(speech))
         trim = (round(speech.start, 3), round(speech.end, 3)) if speech else None
-        problems = tuple(find_problems(self._times, sights, speech, sound))
+        expects_voice = self._aloud and self._microphone is not None
+        problems = tuple(find_problems(self._times, sights, speech, sound, expects_voice))
         notes = Notes(FORMAT, trim, problems, has_sound=sound is not None)
         write_json(self.draft / NOTES, notes)
         return notes

@@ -1,6 +1,6 @@
 """The guided flow in which a person mouths each command a few times."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from statistics import median
 
 import numpy as np
@@ -12,19 +12,21 @@ from lipread.recognition.revision import EVEN
 from lipread.recognition.templates import Templates
 
 TAKES = 3
+Keep = Callable[[Sequence[Lesson]], None]
+"""Saves a command's takes. If it raises, the course stays where it was."""
 
 _UNLIKE = 1.3 * EVEN  # a take this far from all its fellows is probably something else
 
 
 class Course:
-    def __init__(self, model: Model, labels: Sequence[str], known: Templates) -> None:
+    def __init__(self, model: Model, labels: Sequence[str], known: Templates, keep: Keep) -> None:
         self.labels = list(labels)
         self.lessons: list[Lesson] = []
         """The takes of the commands that are complete."""
         self.takes: list[Lesson] = []
         """Those of the present command."""
         self.position = 0
-        self._model, self._known = model, known
+        self._model, self._known, self._keep = model, known, keep
         self._doubted: Lesson | None = None
 
     @property
@@ -51,6 +53,8 @@ class Course:
                 return "That looked unlike the others. Once more, please."
             # Two new takes agree against the old, so it was the first that was the slip.
             self.takes = [doubted]
+        if len(self.takes) + 1 == TAKES:
+            self._keep([*self.takes, take])
         self.takes.append(take)
         self._doubted = None
         if len(self.takes) < TAKES:

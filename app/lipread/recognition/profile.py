@@ -111,7 +111,7 @@ class Profiles:
         return next((p for p in self.scan()[0] if p.name.casefold() == wanted), None)
 
     def open(self, name_or_folder: str, create: bool = False) -> Profile:
-        """By name; or by folder, if the text holds a path separator or is a profile's folder."""
+        """By name; or by folder, if the text has a path separator or names a fitting folder."""
         if profile := self.named(name_or_folder):
             return profile
         folder = Path(name_or_folder)
@@ -123,7 +123,8 @@ class Profiles:
                 raise ProfileError(f"No profile '{name_or_folder}' opens. {faults[0]}")
             known = ", ".join(profile.name for profile in profiles) or "none yet"
             raise ChoiceError(f"There is no profile '{name_or_folder}'. Profiles: {known}.")
-        if folder.name != name_or_folder:
+        is_empty_folder = os.path.isdir(folder) and not any(folder.iterdir())  # noqa: PTH112
+        if folder.name != name_or_folder or is_empty_folder:
             return Profile.create(folder, folder.resolve().name)
         with self._alone():
             return self.named(name_or_folder) or self._add(name_or_folder, [])
@@ -131,6 +132,12 @@ class Profiles:
     def create(self, name: str) -> Profile:
         with self._alone():
             return self._add(self._free(name), [])
+
+    def create_like(self, name: str, lessons: Sequence[Lesson] = ()) -> Profile:
+        """Under that name, or with a number behind it if the name is taken."""
+        with self._alone():
+            names = (name, *(f"{name[:90]} ({count})" for count in range(2, 10_000)))
+            return self._add(next(name for name in names if not self.named(name)), lessons)
 
     def rename(self, profile: Profile, name: str) -> Profile:
         with self._alone():
@@ -156,12 +163,10 @@ class Profiles:
                 name = parse_json(data, str(path), _Manifest, FORMAT, ProfileError).name
                 entries = [entry for entry in archive.namelist() if entry.endswith(".npz")]
                 lessons = [_parse_lesson(archive.read(entry), str(path)) for entry in entries]
-        except (*DAMAGE, RuntimeError) as error:
+        except DAMAGE as error:
             cause = getattr(error, "strerror", None) or "not an exported profile, or damaged"
             raise ProfileError(f"{path}: {cause}") from error
-        with self._alone():
-            names = (name, *(f"{name[:90]} ({count})" for count in range(2, 10_000)))
-            return self._add(next(name for name in names if not self.named(name)), lessons)
+        return self.create_like(name, lessons)
 
     def _add(self, name: str, lessons: Sequence[Lesson]) -> Profile:
         draft = self.folder / f".{uuid.uuid4().hex}"

@@ -64,7 +64,7 @@ class Reader:
         # The work done during the closing pause serves for the final answer too.
         if self._last is None or self._last.utterance is not cut.utterance:
             self._last = self.read(cut.utterance)
-        return replace(self._last, final=cut.final)
+        return replace(self._last, final=cut.final, rested=cut.rested)
 
     def read(self, utterance: Utterance) -> Reading:
         chances, opinions = self.weigh(utterance)

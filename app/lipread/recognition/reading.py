@@ -25,6 +25,8 @@ class Reading:
     """Whether the best guess is a command that this person has taught."""
     final: bool = True
     """False during the closing pause, while the speaker may yet go on."""
+    rested: float = 0.0
+    """For how many seconds before it the lips were seen, and silent."""
 
     @property
     def label(self) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing
 
 from lipread.capture.frame import Frame, Source
+from lipread.errors import SourceError
 from lipread.lips.face import Tracker
 from lipread.lips.gate import Cut
 from lipread.lips.spotter import Sight, Spotter
@@ -41,13 +42,14 @@ class Recogniser:
     def read(self, source: Source) -> Iterator[Reading]:
         """The final reading of every utterance in a source, each as soon as it ends."""
         self.reset()
-        with closing(source.frames()) as frames:
-            for frame in frames:
-                for event in self.feed(frame):
-                    if isinstance(event, Reading) and event.final:
-                        yield event
-        if last := self.finish():
-            yield last
+        try:
+            with closing(source.frames()) as frames:
+                for frame in frames:
+                    yield from (e for e in self.feed(frame) if isinstance(e, Reading) and e.final)
+        except SourceError:
+            yield from filter(None, [self.finish()])  # a cut-off video keeps its last word
+            raise
+        yield from filter(None, [self.finish()])
 
     def read_one(self, source: Source) -> Reading | None:
         """Read a clip that holds one utterance. If it has none, see `spotter.why_nothing`."""

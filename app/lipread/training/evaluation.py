@@ -13,6 +13,7 @@ from lipread.errors import CorpusError
 from lipread.recognition.calibration import FUSION, MEMBERS
 from lipread.recognition.classical import CLASSICAL
 from lipread.recognition.lesson import Lesson
+from lipread.recognition.model import Model
 from lipread.recognition.reader import Reader
 from lipread.training.calibrating import Predictions, fit_weights
 from lipread.training.examples import OTHER, Examples
@@ -100,27 +101,29 @@ def evaluate(
 
 def evaluate_teaching(
     examples: Examples,
-    outcomes: Sequence[Outcome],
+    models: Sequence[tuple[Model, Array]],
     taught: int,
     protocol: str,
     unreadable: Sequence[str] = (),
 ) -> Evaluation:
-    """Each unseen speaker teaches their first takes; the second half of their takes tests."""
-    posteriors, tested = defaultdict(list), []
-    first_tested = max(max(take.number for take in examples.takes) // 2, taught) + 1
-    for outcome, model in held_out_models(outcomes):
-        rows = np.flatnonzero(outcome.split.test)
-        built_in = model.calibration.posterior(FUSION, outcome.on_takes.scores)
-        for speaker in dict.fromkeys(examples.takes[row].speaker for row in rows):
-            own = [(at, examples.takes[row]) for at, row in enumerate(rows)]
-            own = [(at, take) for at, take in own if take.speaker == speaker]
-            lessons = [Lesson(t.label, t.utterance) for _, t in own if t.number <= taught]
-            reader = Reader(model, lessons=lessons)
-            for at, take in own:
-                if take.number >= first_tested:
-                    posteriors[FUSION].append(reader.weigh(take.utterance)[0])
-                    posteriors["untaught"].append(built_in[at])
-                    tested.append(rows[at])
+    """Each model comes with a mask of the takes whose speakers it has not seen.
+
+    Each of them teaches it their first takes; the second half of their takes tests.
+    """
+    takes, posteriors, tested = examples.takes, defaultdict(list), []
+    first_tested = max(max(take.number for take in takes) // 2, taught) + 1
+    for model, unseen in models:
+        for speaker in dict.fromkeys(takes[row].speaker for row in np.flatnonzero(unseen)):
+            own = {row: take for row, take in enumerate(takes) if take.speaker == speaker}
+            lessons = [Lesson(t.label, t.utterance) for t in own.values() if t.number <= taught]
+            readers = {FUSION: Reader(model, lessons=lessons)}
+            if set(examples.labels) <= set(model.labels):
+                readers["untaught"] = Reader(model)
+            for row in (row for row, take in own.items() if take.number >= first_tested):
+                tested.append(row)
+                for name, reader in readers.items():
+                    chances = dict(zip(reader.labels, reader.weigh(takes[row].utterance)[0]))
+                    posteriors[name].append([chances.get(label, 0) for label in examples.labels])
     if not tested:
         raise CorpusError(f"There are no takes after take {taught} to test on.")
     notes = [f"Takes 1 to {taught} teach; takes from {first_tested} on test."]

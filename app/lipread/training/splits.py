@@ -53,6 +53,8 @@ def speaker_dependent(takes: Sequence[Take]) -> list[Split]:
     splits = []
     for speaker in np.unique(speakers):
         own = speakers == speaker
+        if len(np.unique(numbers[own])) < 2:
+            raise CorpusError(f"{speaker} has one take of each label, so none can be left out.")
         for split in _by_number(numbers, own, len(np.unique(numbers))):
             group = split.group if own.all() else str(speaker)
             splits.append(Split(f"{speaker} {split.name}", split.train, split.test, group))
@@ -81,6 +83,8 @@ def random_split(takes: Sequence[Take], seed: int) -> list[Split]:
     place = np.array([ranks[unit] for unit in units]) / len(distinct)
     test, inner = place < _TEST_SHARE, place < 2 * _TEST_SHARE
     calibrating = Split("inner", ~inner, inner & ~test, "inner", scored=False)
+    if not calibrating.test.any():
+        raise CorpusError(f"{len(takes)} takes are too few to split at random.")
     return [Split("random", ~test, test, "test"), calibrating]
 
 
