@@ -1,5 +1,6 @@
 """The papers' own experiments, on the data that is at hand."""
 
+import shutil
 import time
 from functools import cache
 
@@ -31,7 +32,8 @@ def _load(name: str) -> list[Take]:
 
 def _accuracies(takes: list[Take], parts: list[splits.Split], recipe: Recipe) -> Figures:
     examples = Examples.of(takes, seed=0)
-    outcomes = fit_splits(examples, parts, recipe, work_folder(WORK, examples, recipe))
+    outcomes = fit_splits(examples, parts, recipe, work := work_folder(WORK, examples, recipe))
+    shutil.rmtree(work)
     engines = evaluate(examples, outcomes, "").engines
     return {name: f"{each.accuracy:.1%} of {each.of}" for name, each in engines.items()}
 

@@ -13,8 +13,8 @@ pytestmark = pytest.mark.usefixtures("data")
 
 
 def test_the_fold_0_model_has_not_seen_its_speakers():
-    assert len(set(fold0().members.features.speakers) - set(MIRACL_FOLDS[0])) == 11
-    assert not set(fold0().members.features.speakers) & set(MIRACL_FOLDS[0])
+    seen = fold0().members.features.speakers
+    assert [sum(name in seen for name in fold) for fold in MIRACL_FOLDS] == [0, 3, 3, 3, 2]
 
 
 def test_faces_from_video():

@@ -1,7 +1,6 @@
 """Training and evaluation, through their commands. The figures here prove plumbing, not skill."""
 
 import json
-import shutil
 
 import numpy as np
 import pytest
@@ -114,11 +113,10 @@ def test_every_protocol_is_named_in_both_reports(
     assert "<i>" not in page and "http" not in page
 
 
-def test_an_encoder_is_not_tested_on_its_own_speakers(lipread, corpus, tmp_path):
-    for source, name in (("A", "F01"), ("B", "F05")):
-        shutil.copy(corpus / f"{source}.npz", tmp_path / f"{name}.npz")
+def test_an_encoder_is_not_tested_on_its_own_speakers(lipread, tmp_path):
+    write_prepared(tmp_path, ["F01", "F05", "S01"], ("next", "stop"), 2)  # its own S01 said letters
     result = lipread("evaluate", tmp_path, "--out", tmp_path / "report")
-    assert "trained on F01, F05" in result.stdout and "  cnn" not in result.stdout
+    assert "trained on F01, F05, so" in result.stdout and "  cnn" not in result.stdout
 
 
 def test_no_frame_of_a_test_take_reaches_training(corpus):

@@ -185,9 +185,8 @@ class _Job:
     @property
     def leak(self) -> str:
         """Why the CNN's figures would flatter it, if they would."""
-        seen = sorted(
-            {take.speaker for take in self.examples.takes} & set(self.recipe.base.speakers)
-        )
+        takes, base = self.examples.takes, self.recipe.base
+        seen = sorted({take.speaker for take in takes if base.has_seen(take.speaker, take.label)})
         if self.recipe.from_scratch or "cnn" not in self.recipe.members or not seen:
             return ""
         return f"The base model's encoder was trained on {', '.join(seen)}, so it is no fair test."

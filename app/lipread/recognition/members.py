@@ -18,11 +18,15 @@ class Features:
 
     encoder: Encoder
     regressor: ShapeRegressor
-    speakers: tuple[str, ...]
-    """Whom the encoder was trained on, and so whom it cannot be tested on."""
+    speakers: dict[str, str]
+    """Whom the encoder was trained on, with the words that each said."""
     window: int = WINDOW
     parts: int = 1
     """See `Encoder.summarise`."""
+
+    def has_seen(self, speaker: str, label: str) -> bool:
+        """An id alone would not tell: many corpora have an S01."""
+        return set(label.lower().split()) <= set(self.speakers.get(speaker, "").split())
 
     def describe(self, member: str, utterance: Utterance) -> Array:
         if member == "cnn":

@@ -34,12 +34,18 @@ class Model:
 
 
 @dataclass(frozen=True)
-class _Manifest:
-    format: int
+class Outline:
+    """What members need besides their files."""
+
     labels: tuple[str, ...]
-    encoder_speakers: tuple[str, ...]
+    encoder_speakers: dict[str, str]
     window: int
     parts: int
+
+
+@dataclass(frozen=True)
+class _Manifest(Outline):
+    format: int
     sha256: dict[str, str]
     calibration: Calibration
 
@@ -48,8 +54,9 @@ def bundled_folder() -> Path:
     return Path(str(files("lipread.models"))) / "default"
 
 
-def save_model(model: Model, folder: Path) -> None:
-    members, features = model.members, model.members.features
+def pack_members(members: Members) -> tuple[Outline, dict[str, bytes]]:
+    """With their files by name."""
+    features = members.features
     arrays = {f"regressor.{name}": value for name, value in vars(features.regressor).items()}
     for name, head in members.heads.items():
         arrays |= {f"{name}.weights": head.weights.astype(np.float16), f"{name}.bias": head.bias}
@@ -58,14 +65,34 @@ def save_model(model: Model, folder: Path) -> None:
     contents = {_ENCODER: features.encoder.graph, _ARRAYS: packed.getvalue()}
     if members.paper_network:
         contents[_PAPER] = members.paper_network.graph
+    return Outline(members.labels, features.speakers, features.window, features.parts), contents
 
+
+def unpack_members(outline: Outline, contents: dict[str, bytes]) -> Members:
+    arrays = read_arrays(io.BytesIO(contents[_ARRAYS]))
+    regressor = ShapeRegressor(*(arrays[f"regressor.{f.name}"] for f in fields(ShapeRegressor)))
+    encoder = Encoder(contents[_ENCODER])
+    return Members(
+        outline.labels,
+        Features(encoder, regressor, outline.encoder_speakers, outline.window, outline.parts),
+        {
+            name: Linear(arrays[f"{name}.weights"].astype(np.float32), arrays[f"{name}.bias"])
+            for name in MEMBERS
+            if f"{name}.bias" in arrays
+        },
+        PaperNetwork(contents[_PAPER]) if _PAPER in contents else None,
+    )
+
+
+def save_model(model: Model, folder: Path) -> None:
+    outline, contents = pack_members(model.members)
     folder.mkdir(parents=True, exist_ok=True)
     for name, data in contents.items():
         with replacing(folder / name) as file:
             file.write(data)
     sums = {name: hashlib.sha256(data).hexdigest() for name, data in contents.items()}
-    facts = model.labels, features.speakers, features.window, features.parts
-    write_json(folder / MANIFEST, _Manifest(FORMAT, *facts, sums, model.calibration))
+    manifest = _Manifest(**vars(outline), format=FORMAT, sha256=sums, calibration=model.calibration)
+    write_json(folder / MANIFEST, manifest)
 
 
 def load_model(folder: str | Path | None = None) -> Model:
@@ -80,7 +107,7 @@ def load_model(folder: str | Path | None = None) -> Model:
         if name != _PAPER or name in manifest.sha256
     }
     try:
-        model = Model(_members(manifest, contents), manifest.calibration)
+        model = Model(unpack_members(manifest, contents), manifest.calibration)
         _try_out(model)
     except Exception as error:  # ONNX Runtime's errors have no narrower base
         raise ModelError(f"{folder} is damaged: its parts do not fit together") from error
@@ -95,21 +122,6 @@ def _checked(path: Path, checksum: str | None) -> bytes:
     if hashlib.sha256(data).hexdigest() != checksum:
         raise ModelError(f"{path} is damaged: its checksum is not the one in {MANIFEST}")
     return data
-
-
-def _members(manifest: _Manifest, contents: dict[str, bytes]) -> Members:
-    arrays = read_arrays(io.BytesIO(contents[_ARRAYS]))
-    regressor = ShapeRegressor(*(arrays[f"regressor.{f.name}"] for f in fields(ShapeRegressor)))
-    encoder = Encoder(contents[_ENCODER])
-    return Members(
-        manifest.labels,
-        Features(encoder, regressor, manifest.encoder_speakers, manifest.window, manifest.parts),
-        {
-            name: Linear(arrays[f"{name}.weights"].astype(np.float32), arrays[f"{name}.bias"])
-            for name in MEMBERS
-        },
-        PaperNetwork(contents[_PAPER]) if _PAPER in contents else None,
-    )
 
 
 def _try_out(model: Model) -> None:

@@ -3,6 +3,7 @@
 python -m lipread.training.bundled DATA models build/models
 """
 
+import shutil
 import sys
 from dataclasses import fields
 from pathlib import Path
@@ -17,7 +18,7 @@ from lipread.recognition.model import save_model
 from lipread.recognition.network import Encoder
 from lipread.training.evaluation import evaluate
 from lipread.training.examples import Examples
-from lipread.training.fitting import Recipe
+from lipread.training.fitting import Recipe, work_folder
 from lipread.training.report import summary, write_report
 from lipread.training.splits import speaker_folds
 from lipread.training.talk import Talk, grid_talk, letter_sentences
@@ -25,7 +26,7 @@ from lipread.training.train import held_out_models, train_model
 
 # MIRACL-VC1 has enough takes and lip points to train every part, so nothing is borrowed.
 _NO_BASE = Features(
-    Encoder(b""), ShapeRegressor(*(np.empty(0) for _ in fields(ShapeRegressor))), ()
+    Encoder(b""), ShapeRegressor(*(np.empty(0) for _ in fields(ShapeRegressor))), {}
 )
 
 
@@ -41,7 +42,8 @@ def rebuild(data: Path, models: Path, work: Path) -> None:
     """`work` keeps the checkpoints, the report, and each fold's model for the benchmarks."""
     examples = Examples.of(load_corpora([data / "miracl" / "lips"]).takes, seed=0)
     folds, recipe = speaker_folds(examples.takes), bundled_recipe(data, work)
-    model, outcomes = train_model(examples, folds, recipe, work / "fits", paper_cnn=True)
+    fits = work_folder(work, examples, recipe)
+    model, outcomes = train_model(examples, folds, recipe, fits, paper_cnn=True)
     save_model(model, models / "default")
     for outcome, held_out in held_out_models(outcomes):
         save_model(held_out, work / outcome.split.name)
@@ -49,6 +51,7 @@ def rebuild(data: Path, models: Path, work: Path) -> None:
             save_model(held_out, models / "fold0")
     evaluation = evaluate(examples, outcomes, "speaker folds (unseen speakers)")
     write_report(evaluation, work)
+    shutil.rmtree(fits)  # or the next rebuild would resume this one
     print(summary(evaluation))
 
 

@@ -17,7 +17,7 @@ from lipread.recognition.model import Model
 from lipread.recognition.reader import Reader
 from lipread.training.calibrating import Predictions, fit_weights
 from lipread.training.examples import OTHER, Examples
-from lipread.training.fitting import Outcome
+from lipread.training.outcome import Outcome
 from lipread.training.train import held_out_models
 from lipread.vocabulary import PHRASES, WORDS
 

@@ -65,7 +65,8 @@ class Examples:
         digest = hashlib.sha256()
         for take in self.takes:
             digest.update(repr((take.speaker, take.label, take.number)).encode())
-            digest.update(take.utterance.patches.tobytes())
+            for values in vars(take.utterance).values():
+                digest.update(np.asarray(values).tobytes())
         return digest.hexdigest()
 
 

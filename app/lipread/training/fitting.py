@@ -1,7 +1,7 @@
 """Fits the members on each split's training takes, and scores its test takes with them."""
 
 import hashlib
-import io
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
@@ -18,10 +18,10 @@ from lipread.recognition.calibration import MEMBERS, PAPER_CNN
 from lipread.recognition.linear import Linear
 from lipread.recognition.members import Features, Members
 from lipread.recognition.network import WINDOW, PaperNetwork
-from lipread.storage import replacing
 from lipread.training.calibrating import Predictions
 from lipread.training.examples import OTHER, Examples, describe_all, describe_in_parallel
 from lipread.training.heads import fit_classical_head, fit_cnn_head
+from lipread.training.outcome import Outcome
 from lipread.training.progress import Run, report
 from lipread.training.regression import fit_regressor, labelled_patches
 from lipread.training.splits import Split
@@ -65,18 +65,6 @@ def suits_scratch(takes: Sequence[Take]) -> bool:
     return len(takes) >= _SCRATCH_TAKES and len(speakers) >= _SCRATCH_SPEAKERS and has_pytorch()
 
 
-@dataclass(frozen=True, eq=False)
-class Outcome:
-    split: Split
-    members: Members
-    predictions: Predictions
-    """The test takes first, in order; then their variants, and any talk."""
-
-    @property
-    def on_takes(self) -> Predictions:
-        return self.predictions.only(slice(int(self.split.test.sum())))
-
-
 def work_folder(cache: Path, examples: Examples, recipe: Recipe) -> Path:
     """Where this very job keeps what it has finished, so that it can resume."""
     facts = examples.fingerprint, recipe.from_scratch, recipe.seed, recipe.epochs, recipe.members
@@ -105,8 +93,7 @@ def fit_splits(
     jobs = (joblib.delayed(_fit_and_keep)(examples, table, recipe, *job) for job in pending)
     for count, name in enumerate(pool(jobs), len(splits) - len(pending) + 1):
         report(f"Fitted {count} of {len(splits)}: {name}")
-    # These pickles never leave the cache that this function wrote them to.
-    return [Outcome(split, *joblib.load(stem)) for split, stem in zip(splits, stems)]
+    return [Outcome.load(stem, split) for split, stem in zip(splits, stems)]
 
 
 def _sized_for(base: Features, examples: Examples) -> Features:
@@ -143,10 +130,7 @@ def _fit_and_keep(
         lengths=np.array([utterance.length for utterance in utterances]),
         is_talk=np.arange(len(utterances)) >= len(rows),
     )
-    packed = io.BytesIO()
-    joblib.dump((members, predictions), packed)
-    with replacing(stem) as file:
-        file.write(packed.getvalue())
+    Outcome(split, members, predictions).save(stem)
     return split.name
 
 
@@ -186,9 +170,17 @@ def _from_scratch(
     if "cnn" in recipe.members:
         run = Run(name, recipe.epochs, recipe.seed, stem.with_suffix(".cnn"))
         encoder, heads["cnn"] = train_network(takes, labels, recipe.talk, run)
-        speakers = tuple(sorted({take.speaker for take in takes}))
-        features = Features(encoder, features.regressor, speakers)
+        features = Features(encoder, features.regressor, _words_by_speaker(takes, recipe.talk))
     return features, heads
+
+
+def _words_by_speaker(takes: Sequence[Take], talk: Talk) -> dict[str, str]:
+    said = defaultdict(set)
+    for take in takes:
+        said[take.speaker].update(take.label.lower().split())
+    for sentence in talk.sentences:
+        said[sentence.speaker].update(word.text.lower() for word in sentence.words)
+    return {speaker: " ".join(sorted(words)) for speaker, words in sorted(said.items())}
 
 
 def fit_paper_network(

@@ -10,7 +10,8 @@ from lipread.recognition.calibration import PAPER_CNN
 from lipread.recognition.model import Model
 from lipread.training.calibrating import Predictions, calibrate
 from lipread.training.examples import Examples
-from lipread.training.fitting import Outcome, Recipe, fit_paper_network, fit_splits
+from lipread.training.fitting import Recipe, fit_paper_network, fit_splits
+from lipread.training.outcome import Outcome
 from lipread.training.splits import Split, speaker_folds, take_folds
 
 # With fewer speakers than this, a model is for those speakers, and is calibrated on their takes.
