@@ -17,7 +17,7 @@ FORMS = {
     "60 fps.mp4": ("-vf", "fps=60", *FAST),
     "mirrored.mp4": ("-vf", "hflip", *FAST),
     "dim.mp4": ("-vf", "lutrgb=r=val/4:g=val/4:b=val/4", *FAST),
-    "squeezed pixels.mp4": ("-vf", "scale=iw/2:ih", *FAST),
+    "squeezed pixels.mp4": ("-vf", "scale=iw/2:ih,setsar=2", *FAST),
     "clip.mov": ("-c", "copy"),
     "piped.avi": ("-c:v", "mjpeg", "-q:v", "3", "-seekable", "0"),
     "clip.avi": ("-c:v", "mjpeg", "-q:v", "3"),

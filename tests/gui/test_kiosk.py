@@ -14,9 +14,7 @@ def kiosk(window, scene, until):
     dialog.commands.tick(["stop", "hello"])
     click(dialog, "Start")
     until(lambda: len(window.kiosk.booth.vocabulary) == 2)
-    yield window.kiosk
-    if window.kiosk:
-        window.kiosk.close()
+    return window.kiosk
 
 
 def test_a_visitor_plays_gets_real_answers_and_is_forgotten(

@@ -26,7 +26,7 @@ def reading(label, start=0, confidence=0.999, **changes):
 
 def test_only_a_sure_final_taught_command_after_rest_acts():
     assert Guard().objection(reading("next")) is None
-    faults = {"rested": 0.5, "final": False, "accepted": False, "taught": False, "confidence": 0.6}
+    faults = {"rested": 0.5, "final": False, "accepted": False, "taught": False, "confidence": 0.5}
     for name, value in faults.items():
         assert Guard().objection(reading("next", **{name: value}))
 
@@ -61,7 +61,7 @@ def test_teaching_asks_again_for_an_odd_take_and_warns_of_twins(model):
     kept = []
     course = Course(model, ["on", "gone"], Templates(model, []), kept.extend)
     course.offer(said("web+hello", 1))
-    assert "unlike" in course.offer(said("choose+stop"))
+    assert "unlike" in course.offer(said("stop"))
     course.offer(said("web+hello", 2))
     assert course.offer(said("web+hello", 3)) == "Learned “on”."
     messages = [course.offer(said("web+hello", take)) for take in (4, 5, 6)]

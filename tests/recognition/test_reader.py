@@ -27,13 +27,13 @@ def test_every_engine_ranks_the_labels(model, engine):
 
 
 def test_a_command_outside_the_vocabulary_is_rejected(model):
-    assert Reader(model).read(said("stop")).accepted
-    reading = Reader(model, vocabulary="phrases").read(said("stop"))
+    assert Reader(model).read(said("start")).accepted
+    reading = Reader(model, vocabulary="phrases").read(said("start"))
     assert reading.label in PHRASES and not reading.accepted
 
 
 def test_vocabularies_are_read_as_people_type_them(model):
-    assert Reader(model, vocabulary=" Thank_You , next,").active == ["next", "good bye"]
+    assert Reader(model, vocabulary=" Thank_You , next,").active == ["next", "thank you"]
     with pytest.raises(LipreadError, match="no command 'nxet'"):
         Reader(model, vocabulary="nxet")
 
@@ -69,7 +69,7 @@ def test_what_was_marked_as_no_command_is_ignored(model):
     reader = Reader(model, lessons=[Lesson(NOT_A_COMMAND, said("hello", 1))])
     assert Reader(model).read(said("hello", 2)).accepted
     assert not reader.read(said("hello", 2)).accepted
-    assert reader.read(said("stop")).accepted
+    assert reader.read(said("start")).accepted
 
 
 def test_a_saved_model_reads_the_same(model, tmp_path):

@@ -17,7 +17,7 @@ from lipread.capture.frame import Frame
 from lipread.features.length import interpolate
 
 NAME = "synthetic speaker"
-DEMO = ("hello", "next", "previous", "start", "stop", "thank you", "how are you", "good bye")
+DEMO = ("hello", "next", "previous", "start", "stop", "i am sorry", "how are you", "good bye")
 
 _RATE = 15  # of the stored mouths
 

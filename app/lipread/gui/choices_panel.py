@@ -49,7 +49,8 @@ class Choices(QObject):
         self.engine.clear()
         self.engine.addItems([name for name in ENGINES if name in reader.model.calibration.engines])
         self.engine.setCurrentText(reader.engine)
-        self._threshold.setText(f"Accepts a word from {reader.threshold:.0%} sure.")
+        usual, taught = reader.threshold, reader.taught_threshold
+        self._threshold.setText(f"Accepts from {usual:.0%} sure; if taught, from {taught:.0%}.")
         self._model.setText(self._desk.model_folder[-40:] or "Built in")
 
     def use_model(self, folder: str) -> None:

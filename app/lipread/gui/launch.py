@@ -41,7 +41,5 @@ def launch(begin: Callable[[Window], None], tracker: str) -> int:
     heartbeat.timeout.connect(lambda: None)
     heartbeat.start()
     status = application.exec()
-    if window.kiosk:
-        window.kiosk.close()
     window.close()
     return status

@@ -199,6 +199,10 @@ class Window(QMainWindow):
         super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.kiosk:
+            self.kiosk.left.disconnect(self._leave_event)
+            self.kiosk.close()
+            self.kiosk = None
         if self.recorder:
             self.recorder.shut_down()
         self.actions_bar.mini.close()

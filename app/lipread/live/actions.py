@@ -7,7 +7,7 @@ from typing import Literal
 from lipread.live.keyboard import Keyboard
 from lipread.recognition.reading import Reading
 
-SURE = 0.7
+SURE = 0.6
 """The least confidence that an action takes, whatever the sensitivity."""
 REST = 0.7
 """Seconds of still lips that must come before it: a word in mid-sentence has less."""

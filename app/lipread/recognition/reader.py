@@ -25,6 +25,9 @@ Vocabulary: TypeAlias = str | Sequence[str]
 
 _GUESSES = 3
 _TALK = 3.0  # an utterance this many times as long as a command is not that command
+# A stranger's habits mislead the model time after time; lessons do not. At this confidence they
+# are wrong less often than the model is at its own threshold (MIRACL-VC1's folds 1 and 2).
+_TAUGHT_THRESHOLD = 0.6
 _LONG_PHRASE = 1.8  # seconds
 _SENSITIVITY_RANGE = 5.0  # in log odds of the threshold, from end to end
 
@@ -49,7 +52,8 @@ class Reader:
         self.labels = self.templates.labels
         self.active = choose(vocabulary, self.labels, self.templates.taught)
         shift = _SENSITIVITY_RANGE * (0.5 - sensitivity)
-        self.threshold = float(probability(log_odds(model.calibration.threshold) + shift))
+        usual = np.minimum(model.calibration.threshold, [1, _TAUGHT_THRESHOLD])
+        self.threshold, self.taught_threshold = map(float, probability(log_odds(usual) + shift))
         self._active = np.array([self.labels.index(label) for label in self.active])
         self._members = (*MEMBERS, PAPER_CNN) if engine == PAPER_CNN else MEMBERS
         self._last: Reading | None = None
@@ -72,7 +76,8 @@ class Reader:
         guesses = self._best(chances)
         votes = {name: self._best(opinion)[0] for name, opinion in opinions.items()}
         label, confidence = guesses[0]
-        accepted, taught = confidence >= self.threshold, label in self.templates.taught
+        taught = label in self.templates.taught
+        accepted = confidence >= (self.taught_threshold if taught else self.threshold)
         return Reading(utterance, guesses, accepted, votes, taught)
 
     def weigh(self, utterance: Utterance) -> tuple[Array, dict[str, Array]]:

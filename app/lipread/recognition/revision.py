@@ -17,7 +17,7 @@ from lipread.recognition.templates import USUAL_SPREAD, Templates
 EVEN = 0.355
 """The distance at which lessons speak neither for nor against their label."""
 _LENIENCE = 0.6  # it moves by this much of how far a label's own lessons lie apart
-_PER_FRAME, _MOST_FRAMES = 2.0, 28  # log likelihood per unit of distance: evidence adds up
+_PER_FRAME, _MOST_FRAMES = 3.0, 28  # log likelihood per unit of distance: evidence adds up
 _TRUST_WHETHER, _TRUST_WHICH = 0.8, 0.43  # the prior's weight in either question
 _NEW_LABEL, _OPEN_MIND = 0.2, 0.02  # the prior of a label that the model lacks, or that it doubts
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.optim.swa_utils import update_bn
 
 from lipread.corpus.take import Take
 from lipread.recognition.network import PaperNetwork, paper_window
@@ -12,6 +13,7 @@ from lipread.training.epochs import best_device, run_epochs, to_onnx
 from lipread.training.progress import Run
 
 _BATCH, _LEARNING_RATE, _L2, _DROPOUT = 32, 1e-2, 1e-2, 0.2
+_SAMPLE = 512
 
 
 class PaperCnn(nn.Module):
@@ -44,4 +46,7 @@ def train_paper_network(takes: Sequence[Take], labels: Sequence[str], run: Run) 
             yield nn.functional.cross_entropy(scores, truths[batch].to(device)) + _L2 * penalty
 
     run_epochs(run, network, torch.optim.SGD(network.parameters(), _LEARNING_RATE), losses)
+    # After a short run, batch norm's running means still lag far behind the weights.
+    sample = windows[np.random.default_rng(run.seed).permutation(len(takes))[:_SAMPLE]]
+    update_bn(sample.tensor_split(max(len(sample) // _BATCH, 1)), network)
     return PaperNetwork(to_onnx(network, {"window": windows[:1]}, ["scores"], free_axes=1))

@@ -17,4 +17,4 @@ class Run:
 
 def report(text: str) -> None:
     """Whole lines, which workers can share, and a log or the window can show."""
-    print(text, file=sys.stderr, flush=True)
+    print(f"{text}\n", end="", file=sys.stderr, flush=True)
