@@ -2,6 +2,7 @@
 
 import shutil
 import time
+from dataclasses import replace
 from functools import cache
 
 import cv2
@@ -57,7 +58,9 @@ def paper_cnn_folds() -> Figures:
 def default_random() -> Figures:
     """the default engine, trained from scratch on a random 85/15 split of the words"""
     takes = [take for take in _load("miracl/lips") if take.label in WORDS]
-    return _accuracies(takes, splits.random_split(takes, 0), bundled_recipe(DATA, WORK))
+    # The words have no lip points, so the shape regressor is borrowed.
+    recipe = replace(bundled_recipe(DATA, WORK), base=fold0().members.features)
+    return _accuracies(takes, splits.random_split(takes, 0), recipe)
 
 
 def speaker_dependent() -> Figures:

@@ -58,6 +58,13 @@ def test_any_motion_gives_whole_utterances_in_order(openings):
     assert all(first.end <= second.start for first, second in pairwise(found))
 
 
+def test_twitches_around_a_word_that_is_marked_by_hand_are_left_out():
+    gate = Gate()
+    gate.press()
+    feed(gate, [*rest(1), 0.02, *rest(0.5), *WORD, *rest(0.5), 0.02, *rest(1)])
+    assert gate.release().utterance.duration == pytest.approx(len(WORD) / RATE, abs=0.1)
+
+
 def test_only_silence_that_was_seen_counts_as_rest():
     openings = rest(1) + WORD * 25 + rest(0.55) + WORD + rest(1) + [None] * 30 + rest(0.2) + WORD
     rested = [cut.rested for cut in feed(Gate(), openings + rest(1)) if cut.final]

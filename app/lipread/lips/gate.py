@@ -6,7 +6,9 @@ opens and closes the gate, so a held smile cannot jam it. Excursion from the res
 """
 
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+import numpy as np
 
 from lipread.arrays import Array
 from lipread.features import sif
@@ -24,6 +26,7 @@ _HAND_PAUSE = 0.8  # in place of all that, while an utterance is marked by hand
 _BRIDGED = 0.45  # the longest gap between two sightings within one utterance
 _LEAD_IN, _TAIL = 0.09, 0.09  # rest kept on either side
 _SHORTEST = 0.17  # less is a twitch, or landmarks jumping under a hand
+_APART, _FAINT = 0.25, 0.03  # seconds from the rest, and share of the energy, that make a twitch
 
 _FLOOR, _CEILING = 0.009, 0.03  # bounds of the threshold
 _ABOVE_NOISE = 3.0
@@ -53,7 +56,8 @@ class _Burst:
     end: float
     rest: Array
     rested: float
-    energy: float = 0.0
+    moves: list[tuple[float, float]] = field(default_factory=list)
+    """The time of each frame with motion, and its energy above the threshold."""
     peak: float = 0.0
     excursion: float = 0.0
     offered: Utterance | None = None
@@ -61,9 +65,23 @@ class _Burst:
     def cut(self, final: bool) -> Cut:
         # The final cut is the very object offered before, so its reading can be reused.
         if self.offered is None:
-            kept = [lips for lips in self.frames if lips.time <= self.end + _TAIL]
-            self.offered = Utterance.of(kept, self.start, min(self.end, kept[-1].time))
+            start, end = self._without_twitches()
+            kept = [lips for lips in self.frames if start - _LEAD_IN <= lips.time <= end + _TAIL]
+            self.offered = Utterance.of(kept, start, min(end, kept[-1].time))
         return Cut(self.offered, final, self.rested)
+
+    @property
+    def energy(self) -> float:
+        return sum(energy for _, energy in self.moves)
+
+    def _without_twitches(self) -> tuple[float, float]:
+        """Start and end, less the faint motion that a long pause let in on either side."""
+        times, energies = np.transpose(self.moves)
+        runs = np.cumsum(np.diff(times, prepend=times[0]) > _APART)
+        shares = np.cumsum(energies) / energies.sum()
+        first, last = runs[np.searchsorted(shares, [_FAINT, 1 - _FAINT])]
+        speech = times[(first <= runs) & (runs <= last)]
+        return max(lips.time for lips in self.frames if lips.time < speech[0]), float(speech[-1])
 
 
 class Gate:
@@ -144,14 +162,14 @@ class Gate:
 
     def _listen(self, burst: _Burst, lips: Lips, distances: Array) -> Cut | None:
         # Endless talk keeps the gate open, so that its last words are not taken for a command.
-        if lips.time - burst.start <= LONGEST:
-            burst.frames.append(lips)
+        has_room = lips.time - burst.start <= LONGEST
+        burst.frames += [lips] * has_room
         excursion = sif.intensity(distances, burst.rest)
         burst.excursion = max(burst.excursion, excursion)
         burst.peak = max(burst.peak, self.motion)
         if self.motion >= max(_SUSTAIN * self.threshold, _SUSTAIN_OF_PEAK * burst.peak):
             burst.end, burst.offered = lips.time, None
-            burst.energy += self.motion**2
+            burst.moves += [(lips.time, max(self.motion - self.threshold, 1e-6) ** 2)] * has_room
             return None
         still = lips.time - burst.end
         if still >= self._closing_pause(burst, excursion):
