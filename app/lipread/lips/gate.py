@@ -23,6 +23,7 @@ LONG_PAUSE = 0.55
 _HELD_SHAPE_PAUSE = 0.14  # added while the mouth is away from rest
 _GRACE, _LONG = 0.14, 1.3  # added once an utterance is longer than most commands
 _HAND_PAUSE = 0.8  # in place of all that, while an utterance is marked by hand
+_OFFERED = 3.0  # longer talk gets no provisional cut, which would be read at its every breath
 _BRIDGED = 0.45  # the longest gap between two sightings within one utterance
 _LEAD_IN, _TAIL = 0.09, 0.09  # rest kept on either side
 _SHORTEST = 0.17  # less is a twitch, or landmarks jumping under a hand
@@ -175,7 +176,8 @@ class Gate:
         if still >= self._closing_pause(burst, excursion):
             self._rest = distances
             return self._close()
-        if still > _TAIL and burst.offered is None and self._is_speech(burst):
+        is_due = still > _TAIL and burst.offered is None and burst.end - burst.start < _OFFERED
+        if is_due and self._is_speech(burst):
             return None if self._by_hand else burst.cut(final=False)
         return None
 
