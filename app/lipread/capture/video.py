@@ -85,7 +85,8 @@ class VideoFile:
                     end = float((stamp + (packet.duration or 0)) * packet.time_base)
                     reached = max(reached or 0.0, end - min(start, 0))
                 if packet.stream is stream:
-                    damaged += [reached] * packet.is_corrupt
+                    if packet.is_corrupt:
+                        damaged.append(reached)
                     try:
                         yield from stream.decode(packet)
                     except av.FFmpegError:

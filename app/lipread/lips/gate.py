@@ -163,14 +163,15 @@ class Gate:
 
     def _listen(self, burst: _Burst, lips: Lips, distances: Array) -> Cut | None:
         # Endless talk keeps the gate open, so that its last words are not taken for a command.
-        has_room = lips.time - burst.start <= LONGEST
-        burst.frames += [lips] * has_room
+        if has_room := lips.time - burst.start <= LONGEST:
+            burst.frames.append(lips)
         excursion = sif.intensity(distances, burst.rest)
         burst.excursion = max(burst.excursion, excursion)
         burst.peak = max(burst.peak, self.motion)
         if self.motion >= max(_SUSTAIN * self.threshold, _SUSTAIN_OF_PEAK * burst.peak):
             burst.end, burst.offered = lips.time, None
-            burst.moves += [(lips.time, max(self.motion - self.threshold, 1e-6) ** 2)] * has_room
+            if has_room:
+                burst.moves.append((lips.time, max(self.motion - self.threshold, 1e-6) ** 2))
             return None
         still = lips.time - burst.end
         if still >= self._closing_pause(burst, excursion):
