@@ -19,7 +19,7 @@ from lipread.live.settings import load_settings
 from lipread.live.sitting import Phase
 
 SPEAKERS = ("=one", "../two")
-MOUTHED = {"你好": "hello", "停": "stop"}
+MOUTHED = {"你好": "hello", "停": "start"}
 
 
 def until(condition):

@@ -61,12 +61,12 @@ def test_a_camera_is_read_live(lipread, scene):
 
     def keep_saying():
         while not done.wait(2):
-            scene.say("stop")
+            scene.say("start")
 
     threading.Thread(target=keep_saying).start()
     result = lipread("read", "--json", "--one", "camera:0")
     done.set()
-    assert [(line["source"], line["label"]) for line in lines(result)] == [("camera:0", "stop")]
+    assert [(line["source"], line["label"]) for line in lines(result)] == [("camera:0", "start")]
     assert scene.open_now == 0
 
 

@@ -36,7 +36,7 @@ def keys(xvfb, window, until):
     slides.start(sys.executable, ["-c", SLIDES])
     until(lambda: lines)
     subprocess.run(["xdotool", "windowfocus", "--sync", lines[0]], check=True, timeout=20)
-    window.desk.learn([Lesson(name, said(name)) for name in ("next", "stop", "hello")])
+    window.desk.learn([Lesson(name, said(name)) for name in ("next", "start", "hello")])
     window.apply_choices()
     until(lambda: window.link.reader.templates)
     yield lambda: lines[1:]
@@ -45,19 +45,19 @@ def keys(xvfb, window, until):
 
 
 def test_keys_are_sent_only_while_switched_on_and_live(window, keys, mouth, until, video):
-    assert mouth(window, "stop").accepted
+    assert mouth(window, "start").accepted
     click(window, "Actions are off")
     assert window.actions_bar.mini.isVisible()
     mouth(window, "next")
     until(keys)
-    window.play(open_source(video("stop")))
+    window.play(open_source(video("start")))
     until(lambda: "has ended" in window.page.line.text())
     window.play_camera()
     until(lambda: "Mouth a command" in window.page.line.text())
     mouth(window, "next")
     until(lambda: len(keys()) > 1)
     click(window.actions_bar.mini, "Pause")
-    assert mouth(window, "stop").accepted
+    assert mouth(window, "start").accepted
     assert keys() == ["Right", "Right"]
 
 

@@ -11,7 +11,7 @@ def kiosk(window, scene, until):
     scene.occupied = False
     click(window, "Event mode")
     dialog = shown(window, EventDialog)
-    dialog.commands.tick(["stop", "hello"])
+    dialog.commands.tick(["start", "hello"])
     click(dialog, "Start")
     until(lambda: len(window.kiosk.booth.vocabulary) == 2)
     return window.kiosk

@@ -64,23 +64,23 @@ def test_dropped_videos_are_read_and_the_history_is_kept(
 
     drop(tmp_path / "<b>.mp4")
     until(lambda: window.page.line.text().endswith("<b>.mp4: no such file"))
-    drop(video("stop"))
+    drop(video("start"))
     until(lambda: "has ended" in window.page.line.text())
     click(window, "Copy")
-    assert QGuiApplication.clipboard().text().endswith("stop\n")
+    assert QGuiApplication.clipboard().text().endswith("start\n")
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "h.csv"), ""))
     click(window, "Save")
     [row] = csv.DictReader((tmp_path / "h.csv").read_text("utf-8-sig").splitlines())
-    assert row["shown"] == "stop"
+    assert row["shown"] == "start"
 
 
 def test_holding_space_marks_one_utterance(window, qtbot, scene, until):
     qtbot.keyPress(window.page.video, Qt.Key.Key_Space)
-    scene.say("stop", after=0.3)
+    scene.say("start", after=0.3)
     qtbot.wait(2500)
     assert history(window) == []
     qtbot.keyRelease(window.page.video, Qt.Key.Key_Space)
-    until(lambda: history(window) == ["stop"])
+    until(lambda: history(window) == ["start"])
 
 
 def test_choices_take_effect_and_are_remembered(open_window, mouth, until):

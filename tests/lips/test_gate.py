@@ -65,6 +65,11 @@ def test_twitches_around_a_word_that_is_marked_by_hand_are_left_out():
     assert gate.release().utterance.duration == pytest.approx(len(WORD) / RATE, abs=0.1)
 
 
+def test_a_soft_ending_after_a_short_hold_is_kept():
+    [word] = utterances([*rest(1), *WORD, *rest(0.27, 0.05), 0.02, *rest(1)])
+    assert word.duration > (len(WORD) + 4) / RATE
+
+
 def test_only_silence_that_was_seen_counts_as_rest():
     openings = rest(1) + WORD * 25 + rest(0.55) + WORD + rest(1) + [None] * 30 + rest(0.2) + WORD
     rested = [cut.rested for cut in feed(Gate(), openings + rest(1)) if cut.final]

@@ -59,8 +59,8 @@ def test_a_lost_camera_is_shown_and_comes_back(run, scene):
     assert "stopped sending" in wait(state(State.LOST)).detail
     scene.plugged = True
     wait(state(State.RUNNING))
-    scene.say("stop", after=1)
-    assert wait(final).label == "stop"
+    scene.say("start", after=1)
+    assert wait(final).label == "start"
     pipeline.stop()
     assert (scene.opened, scene.open_now) == (2, 0)
 
@@ -73,8 +73,8 @@ def test_a_slow_worker_drops_a_cameras_frames_and_counts_them(run, scene):
 
 
 def test_a_slow_worker_drops_nothing_of_a_file(run, video, recogniser):
-    pipeline, wait = run(video("stop"), listener=lambda e: time.sleep(0.08 * isinstance(e, Sight)))
-    [expected] = recogniser.read(open_source(video("stop")))
+    pipeline, wait = run(video("start"), listener=lambda e: time.sleep(0.08 * isinstance(e, Sight)))
+    [expected] = recogniser.read(open_source(video("start")))
     assert wait(final).guesses == expected.guesses
     assert wait(state(State.ENDED)) and pipeline.dropped == 0
 
@@ -82,5 +82,5 @@ def test_a_slow_worker_drops_nothing_of_a_file(run, video, recogniser):
 def test_a_workers_error_is_told(run, video, model):
     reader = Reader(model)
     reader.read = lambda utterance: 1 / 0
-    _, wait = run(video("stop"), reader)
+    _, wait = run(video("start"), reader)
     assert "ZeroDivisionError" in wait(state(State.FAILED)).detail

@@ -27,7 +27,7 @@ _OFFERED = 3.0  # longer talk gets no provisional cut, which would be read at it
 _BRIDGED = 0.45  # the longest gap between two sightings within one utterance
 _LEAD_IN, _TAIL = 0.09, 0.09  # rest kept on either side
 _SHORTEST = 0.17  # less is a twitch, or landmarks jumping under a hand
-_APART, _FAINT = 0.25, 0.03  # seconds from the rest, and share of the energy, that make a twitch
+_APART, _FAINT = 0.36, 0.03  # seconds from the rest, and share of the energy, that make a twitch
 
 _FLOOR, _CEILING = 0.009, 0.03  # bounds of the threshold
 _ABOVE_NOISE = 3.0
