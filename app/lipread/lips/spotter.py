@@ -13,6 +13,10 @@ from lipread.lips.patch import Lips, cut_lips
 from lipread.lips.trackers import make_tracker
 from lipread.lips.utterance import RATE, Utterance
 
+# Our pictures are tiny; OpenCV's thread pool would only spin between them. It is set before any
+# of our threads run, because a change while another thread is inside OpenCV kills the process.
+cv2.setNumThreads(1)
+
 NO_FACE, NO_SPEECH = "no face", "no speech"
 
 _EARLY = 0.022  # a frame this much before it is due will do: the next would be later still
@@ -39,8 +43,6 @@ class Spotter:
     """Not thread-safe: one thread at a time may call it."""
 
     def __init__(self, tracker: Tracker | None = None) -> None:
-        # Our pictures are tiny; OpenCV's thread pool would only spin between them.
-        cv2.setNumThreads(0)
         self._tracker = tracker or make_tracker()
         self.gate = Gate()
         self.reset()
