@@ -85,8 +85,9 @@ def test_damage_is_reported_and_left_as_it_is(tmp_path_factory, data):
     [file] = profile.folder.rglob("*.npz")
     damaged = file.read_bytes()[: data.draw(st.integers(0, file.stat().st_size - 1))]
     file.write_bytes(damaged)
-    with pytest.raises(LipreadError, match="damaged"):
-        profile.lessons()
+    profile.add(whole := Lesson("stop", said("stop")))
+    [fault] = profile.faults()
+    assert f"{file} is damaged" in str(fault) and contents(profile) == [("stop", whole.key)]
     assert file.read_bytes() == damaged
 
 

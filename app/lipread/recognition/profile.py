@@ -6,14 +6,17 @@ disk or a second running copy can cost at most the lesson being written.
 
 import io
 import os
+import re
 import shutil
 import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 from zipfile import ZipFile
 
+import numpy as np
 from filelock import FileLock
 
 from lipread.errors import ChoiceError, ProfileError
@@ -35,6 +38,7 @@ FORMAT = 1
 SUFFIX = ".lipread"
 
 _MANIFEST, _TAKES = "profile.json", "takes"
+_OWN_NAME = re.compile("[0-9a-f]{32}")  # a `Lesson.key`
 _LARGEST_TAKE, _LARGEST_EXPORT = 1 << 20, 1 << 28  # bytes, unpacked
 
 
@@ -58,36 +62,54 @@ class Profile:
         return cls(folder)
 
     def lessons(self) -> list[Lesson]:
-        lessons = []
-        for path in self._files():
-            try:
-                lessons.append(_parse_lesson(path.read_bytes(), str(path)))
-            except FileNotFoundError:
-                continue  # another running copy has just removed it
-            except OSError as error:
-                raise ProfileError(f"{path}: {error.strerror}") from error
-        return lessons
+        """Those that open, each once. `faults` names the files that do not."""
+        lessons: dict[str, Lesson] = {}
+        for lesson in self._read()[0].values():
+            lessons.setdefault(lesson.key, lesson)
+        return list(lessons.values())
+
+    def faults(self) -> list[ProfileError]:
+        """What is wrong with each lesson file that does not open. Each is left as it is."""
+        return self._read()[1]
 
     def add(self, lesson: Lesson) -> None:
         with _writing(self.folder):
             (self.folder / _TAKES).mkdir(exist_ok=True)
-            write_arrays(self._path(lesson), {"label": lesson.label, **vars(lesson.utterance)})
+            write_arrays(_lesson_path(self.folder, lesson), _arrays(lesson))
 
     def remove(self, lesson: Lesson) -> None:
+        """With every copy that a sync tool has made of it, or it would come back."""
         with _writing(self.folder):
-            self._path(lesson).unlink(missing_ok=True)
+            for path in self._files():
+                if _may_be_copy(path) and _key_of(path) == lesson.key:
+                    path.unlink(missing_ok=True)
+            _lesson_path(self.folder, lesson).unlink(missing_ok=True)
 
     def export(self, target: Path) -> None:
-        self.lessons()  # a damaged profile must not make an export that will not import
+        """The lessons that open, so that the export always imports."""
         with _writing(target), replacing(target) as file, ZipFile(file, "w") as archive:
-            for path in (self.folder / _MANIFEST, *self._files()):
-                archive.write(path, path.relative_to(self.folder))
+            archive.write(self.folder / _MANIFEST, _MANIFEST)
+            for lesson in self.lessons():
+                with archive.open(f"{_TAKES}/{lesson.key}.npz", "w") as entry:
+                    np.savez_compressed(entry, **_arrays(lesson))
+
+    def _read(self) -> tuple[dict[Path, Lesson], list[ProfileError]]:
+        lessons, faults = {}, []
+        for path in self._files():
+            try:
+                lessons[path] = _parse_lesson(path.read_bytes(), str(path))
+            except FileNotFoundError:
+                continue  # another running copy has just removed it
+            except OSError as error:
+                faults.append(ProfileError(f"{path}: {error.strerror}"))
+            except ProfileError as error:
+                faults.append(error)
+        return lessons, faults
 
     def _files(self) -> list[Path]:
-        return sorted((self.folder / _TAKES).glob("[!.]*.npz"))
-
-    def _path(self, lesson: Lesson) -> Path:
-        return self.folder / _TAKES / f"{lesson.key}.npz"
+        """Lipread's own come first: a copy may carry a label that has been corrected since."""
+        paths = (self.folder / _TAKES).glob("[!.]*.npz")
+        return sorted(paths, key=lambda path: (_may_be_copy(path), path))
 
 
 class Profiles:
@@ -190,6 +212,25 @@ class Profiles:
             self.folder.mkdir(parents=True, exist_ok=True)
             with FileLock(self.folder / ".lock", timeout=10):
                 yield
+
+
+def _lesson_path(profile: Path, lesson: Lesson) -> Path:
+    return profile / _TAKES / f"{lesson.key}.npz"
+
+
+def _arrays(lesson: Lesson) -> dict[str, Any]:
+    return {"label": lesson.label, **vars(lesson.utterance)}
+
+
+def _may_be_copy(path: Path) -> bool:
+    return not _OWN_NAME.fullmatch(path.stem)
+
+
+def _key_of(path: Path) -> str | None:
+    try:
+        return _parse_lesson(path.read_bytes(), str(path)).key
+    except (OSError, ProfileError):
+        return None
 
 
 def _parse_lesson(data: bytes, name: str) -> Lesson:
