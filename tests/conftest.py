@@ -1,12 +1,14 @@
 """Fixtures for all tests. Only devices are faked: everything above them is the real thing."""
 
 import os
+import platform
 import sys
 import threading
 import time
 from functools import cache
 
 import cv2
+import cv2_enumerate_cameras
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
@@ -97,7 +99,22 @@ def scene(monkeypatch):
     """What is in front of the fake camera."""
     scene = Scene()
     monkeypatch.setattr(cv2, "VideoCapture", scene.open_camera)
+    monkeypatch.setattr(cv2_enumerate_cameras, "cameras_generator", scene.list_cameras)
     return scene
+
+
+@pytest.fixture
+def on_system(scene, monkeypatch):
+    """on_system("Windows") gives the devices that system's ways, as `platform.system` names it."""
+
+    def switch(system):
+        scene.system = system
+        back_ends = cv2.CAP_V4L2, cv2.CAP_DSHOW, cv2.CAP_AVFOUNDATION
+        monkeypatch.setattr(platform, "system", lambda: system)
+        monkeypatch.setattr(cv2_enumerate_cameras, "supported_backends", back_ends)
+        monkeypatch.setitem(sys.modules, "AVFoundation", scene.macos)
+
+    return switch
 
 
 @pytest.fixture

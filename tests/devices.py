@@ -6,8 +6,11 @@ from types import SimpleNamespace
 
 import cv2
 import numpy as np
+from cv2_enumerate_cameras import CameraInfo
 
 from lipread.capture.synthetic import load_puppet, widened
+
+MJPG = cv2.VideoWriter.fourcc(*"MJPG")
 
 
 class Scene:
@@ -21,6 +24,11 @@ class Scene:
         self.opened = self.open_now = self.frames_sent = 0
         self.command, self.began = "next", float("-inf")
         self._still = {}
+        self.system, self.macos = "Linux", FakeAVFoundation()
+        self.cameras = {}
+        """Names by device path, in the system's order. With none listed, any number opens."""
+        self.numbers_opened, self.fps_sent = [], None
+        self.warm_up, self.empty_buffers, self.monochrome = 0.0, 0, False
 
     def say(self, command, after=0.0):
         self.command, self.began = command, time.perf_counter() + after
@@ -30,7 +38,12 @@ class Scene:
         return sum(picture.nbytes for picture in self._still.values())
 
     def open_camera(self, number, back_end=None):
-        return FakeCapture(self)
+        kinds = {"Linux": V4L2Capture, "Windows": DirectShowCapture, "Darwin": AVFoundationCapture}
+        return kinds[self.system](self, number)
+
+    def list_cameras(self, back_end):
+        for number, (path, name) in enumerate(self.cameras.items()):
+            yield CameraInfo(number, name, str(path), None, None, back_end)
 
     def picture(self, now, size):
         if now >= self.flash_at or not self.occupied:
@@ -46,13 +59,15 @@ class Scene:
 
 
 class FakeCapture:
-    """Like a real camera, it gives 640x480 until it is asked for more, and keeps its own time."""
+    """What OpenCV's back ends share. A USB 2 webcam that gives 640x480 until asked for more."""
 
-    def __init__(self, scene):
-        self._scene, self._size, self._due = scene, [640, 480], time.perf_counter()
-        self._is_open = scene.plugged
+    def __init__(self, scene, number):
+        self._scene, self._size, self._compressed = scene, [640, 480], False
+        self._due = self._began = time.perf_counter()
+        self._is_open = scene.plugged and (not scene.cameras or number < len(scene.cameras))
         scene.opened += self._is_open
         scene.open_now += self._is_open
+        scene.numbers_opened.append(number)
 
     def isOpened(self):
         return self._is_open
@@ -61,21 +76,101 @@ class FakeCapture:
         for axis, name in enumerate((cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT)):
             if setting == name:
                 self._size[axis] = min(value, self._scene.largest[axis])
+        self._compressed |= setting == cv2.CAP_PROP_FOURCC and value == MJPG
         return True
 
-    def read(self):
-        step = 1 / self._scene.fps
+    def get(self, setting):
+        return 0.0
+
+    def grab(self):
+        too_much = not self._compressed and self._size[0] >= 1280
+        self._scene.fps_sent = min(self._scene.fps, 10) if too_much else self._scene.fps
+        step = 1 / self._scene.fps_sent
         # A driver holds a few frames for a reader that is late; older ones are lost.
         self._due = max(self._due + step, time.perf_counter() - 3 * step)
         time.sleep(max(self._due - time.perf_counter(), 0))
-        if not self._scene.plugged:
-            return False, None
+        return self._scene.plugged and self._due >= self._began + self._scene.warm_up
+
+    def retrieve(self):
         self._scene.frames_sent += 1
-        return True, self._scene.picture(time.perf_counter(), tuple(self._size))
+        return True, self._scene.picture(self._due, tuple(self._size))
+
+    def read(self):
+        """As in cap.cpp, what `retrieve` returns is ignored."""
+        image = self.retrieve()[1] if self.grab() else None
+        return image is not None, image
 
     def release(self):
         self._scene.open_now -= self._is_open
         self._is_open = False
+
+
+class V4L2Capture(FakeCapture):
+    """After cap_v4l.cpp."""
+
+    def get(self, setting):
+        return 1000 * self._due if setting == cv2.CAP_PROP_POS_MSEC else 0.0
+
+    def retrieve(self):
+        if self._scene.empty_buffers:
+            self._scene.empty_buffers -= 1
+            cv2.imdecode(np.empty(0, np.uint8), cv2.IMREAD_COLOR)
+        return super().retrieve()
+
+
+class DirectShowCapture(FakeCapture):
+    """After cap_dshow.cpp, where `retrieve` makes its buffer and then waits for a picture."""
+
+    def set(self, setting, value):
+        self._compressed = False  # the camera is reopened, and its format forgotten
+        return super().set(setting, value)
+
+    def grab(self):
+        return True
+
+    def retrieve(self):
+        if not super().grab():
+            return False, np.zeros((*self._size[::-1], 3), np.uint8)
+        _, image = super().retrieve()
+        return True, image[..., 0] if self._scene.monochrome else image
+
+
+class AVFoundationCapture(FakeCapture):
+    """After cap_avfoundation_mac.mm, which asks for permission and does not wait for it."""
+
+    def __init__(self, scene, number):
+        super().__init__(scene, number)
+        self._compressed = True  # macOS chooses the format
+        if scene.macos.status != scene.macos.AVAuthorizationStatusAuthorized:
+            self.release()
+
+
+class FakeAVFoundation:
+    """Stands in for PyObjC's module, on a Mac whose user has not yet been asked for the camera."""
+
+    AVAuthorizationStatusNotDetermined = 0
+    AVAuthorizationStatusDenied = 2
+    AVAuthorizationStatusAuthorized = 3
+    AVMediaTypeVideo = "vide"
+
+    def __init__(self):
+        self.AVCaptureDevice, self.status = self, self.AVAuthorizationStatusNotDetermined
+        self.questions, self.models = [], {}
+
+    def answer(self, allowed):
+        yes, no = self.AVAuthorizationStatusAuthorized, self.AVAuthorizationStatusDenied
+        self.status = yes if allowed else no
+        while self.questions:
+            self.questions.pop()(allowed)
+
+    def authorizationStatusForMediaType_(self, _):
+        return self.status
+
+    def requestAccessForMediaType_completionHandler_(self, _, handler):
+        self.questions.append(handler)
+
+    def deviceWithUniqueID_(self, unique_id):
+        return SimpleNamespace(modelID=lambda: self.models.get(unique_id, "UVC Camera"))
 
 
 class FakeSound:

@@ -1,23 +1,25 @@
 """Cameras, through OpenCV."""
 
-import os
-import sys
+import platform
+import threading
 import time
 from collections.abc import Generator
+from contextlib import suppress
 from dataclasses import dataclass
 
 import cv2
-from cv2_enumerate_cameras import enumerate_cameras
 
+from lipread.arrays import Array
+from lipread.capture.camera_list import back_end, find_camera, list_cameras
 from lipread.capture.frame import Frame, refuse_above_8k
 from lipread.errors import SourceError
 
 PREFIX = "camera:"
 
-# Windows' default back end, Media Foundation, can take twelve seconds to open a camera.
-_BACK_END = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)
-# Cameras fail a few reads while they start or change exposure.
-_PATIENCE = 1.0
+# Seconds without a picture before a camera counts as lost. Cameras fail a few reads when they
+# change exposure, and many more while the sensor powers up.
+_PATIENCE, _FIRST_PATIENCE = 1.0, 5.0
+_RETRY = 0.02  # seconds between failed reads
 
 
 @dataclass(frozen=True)
@@ -27,69 +29,115 @@ class Mode:
     fps: int = 30
 
 
-def list_cameras() -> dict[int, str]:
-    """The attached cameras' names by number. Opens none of them."""
-    return {camera.index: camera.name for camera in enumerate_cameras(_BACK_END)}
-
-
 def ask_permission() -> None:
-    """Call from the main thread before any capture thread starts: macOS asks nowhere else."""
-    if sys.platform == "darwin":
-        cv2.VideoCapture(0, _BACK_END).release()
-        os.environ["OPENCV_AVFOUNDATION_SKIP_AUTH"] = "1"
+    """On macOS, have the user asked for the camera, and wait for the answer. Raises on a refusal.
+
+    Any thread may call it but Qt's. OpenCV would ask too, but gives up after a tenth of a second.
+    """
+    if platform.system() != "Darwin":
+        return
+    import AVFoundation
+
+    device, video = AVFoundation.AVCaptureDevice, AVFoundation.AVMediaTypeVideo
+    status = device.authorizationStatusForMediaType_
+    if status(video) == AVFoundation.AVAuthorizationStatusNotDetermined:
+        answered = threading.Event()
+        device.requestAccessForMediaType_completionHandler_(video, lambda _: answered.set())
+        answered.wait()
+    if status(video) != AVFoundation.AVAuthorizationStatusAuthorized:
+        raise SourceError(
+            "macOS does not let Lipread use the camera. Allow Lipread, or the terminal that "
+            "runs it, in System Settings > Privacy & Security > Camera"
+        )
 
 
 class Camera:
-    """A camera by number, or by part of its name. Its clock runs on across reconnections."""
+    """A camera by number or by part of its name; with neither, the best one that is attached.
+
+    Its clock runs on across reconnections.
+    """
 
     live = True
     duration: float | None = None
 
-    def __init__(self, which: int | str = 0, mode: Mode | None = None) -> None:
+    def __init__(self, which: int | str = "", mode: Mode | None = None) -> None:
         self.name = f"{PREFIX}{which}"
         self.mode = mode or Mode()
         self.epoch = time.perf_counter()
         """The `time.perf_counter()` at which a frame's time is zero."""
         self._which = str(which)
+        self._subject = self.name if self._which else "camera"
 
     def frames(self) -> Generator[Frame, None, None]:
         """Yield frames until the camera is lost, which raises."""
+        ask_permission()
         cv2.setLogLevel(0)  # OpenCV would repeat our error message, in its own words
-        device = cv2.VideoCapture(self._number(), _BACK_END)
+        device = cv2.VideoCapture(self._number(), back_end())
         try:
             if not device.isOpened():
                 raise SourceError(
-                    f"{self.name}: no such camera, or another program is using it, "
+                    f"{self._subject}: no such camera, or another program is using it, "
                     "or Lipread has no permission"
                 )
             self._ask_for_mode(device)
-            last_seen = time.perf_counter()
-            while time.perf_counter() - last_seen < _PATIENCE:
-                delivered, image = device.read()
-                if delivered:
-                    refuse_above_8k(self.name, image.shape[1], image.shape[0])
-                    yield Frame(time.perf_counter() - self.epoch, image)
-                    last_seen = time.perf_counter()
-                else:
-                    time.sleep(0.02)
-            raise SourceError(f"{self.name}: the camera stopped sending pictures")
+            yield from self._stream(device)
         finally:
             device.release()
 
     def _number(self) -> int:
         # Names are looked up at each opening, since a replugged camera may get a new number.
-        if self._which.isdecimal() and len(self._which) < 4:
-            return int(self._which)
         cameras = list_cameras()
-        for number, name in cameras.items():
-            if self._which.casefold() in name.casefold():
-                return number
-        attached = ", ".join(cameras.values()) or "none"
-        raise SourceError(f"{self.name}: no such camera (attached: {attached})")
+        if (number := find_camera(self._which, cameras)) is None:
+            attached = ", ".join(cameras.values()) or "none"
+            raise SourceError(f"{self._subject}: no such camera (attached: {attached})")
+        return number
 
     def _ask_for_mode(self, device: cv2.VideoCapture) -> None:
         # Uncompressed, USB 2 carries 720p at only ten frames a second.
-        device.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
-        device.set(cv2.CAP_PROP_FRAME_WIDTH, self.mode.width)
-        device.set(cv2.CAP_PROP_FRAME_HEIGHT, self.mode.height)
-        device.set(cv2.CAP_PROP_FPS, self.mode.fps)
+        compression = (cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+        width = (cv2.CAP_PROP_FRAME_WIDTH, self.mode.width)
+        height = (cv2.CAP_PROP_FRAME_HEIGHT, self.mode.height)
+        rate = (cv2.CAP_PROP_FPS, self.mode.fps)
+        if back_end() == cv2.CAP_DSHOW:
+            # Each new rate or size reopens the camera, uncompressed.
+            settings = rate, width, height, compression
+        else:
+            # The format decides which sizes there are, and the size which rates.
+            settings = compression, width, height, rate
+        for setting, value in settings:
+            device.set(setting, value)
+
+    def _stream(self, device: cv2.VideoCapture) -> Generator[Frame, None, None]:
+        taken = self.epoch
+        deadline = time.perf_counter() + _FIRST_PATIENCE
+        while time.perf_counter() < deadline:
+            if (image := _next_picture(device)) is None:
+                time.sleep(_RETRY)
+                continue
+            refuse_above_8k(self._subject, image.shape[1], image.shape[0])
+            taken = _time_taken(device, after=taken)
+            yield Frame(taken - self.epoch, image)
+            deadline = time.perf_counter() + _PATIENCE
+        raise SourceError(f"{self._subject}: the camera stopped sending pictures")
+
+
+def _next_picture(device: cv2.VideoCapture) -> Array | None:
+    # Not `read`, which ignores a failed `retrieve`: on Windows, it never notices an unplugging.
+    with suppress(cv2.error):  # the JPEG decoder raises on an empty buffer
+        delivered, image = device.retrieve() if device.grab() else (False, None)
+        if delivered and image is not None:
+            return cv2.cvtColor(image, cv2.COLOR_GRAY2BGR) if image.ndim == 2 else image
+    return None
+
+
+def _time_taken(device: cv2.VideoCapture, after: float) -> float:
+    """The `time.perf_counter()` of the last picture's exposure, or else of its arrival.
+
+    Only Video4Linux tells the former. It keeps frames that waited in step with the sound.
+    """
+    now = time.perf_counter()
+    if back_end() == cv2.CAP_V4L2:
+        stamp = device.get(cv2.CAP_PROP_POS_MSEC) / 1000
+        if max(after, now - _PATIENCE) < stamp <= now:
+            return stamp
+    return now

@@ -87,7 +87,8 @@ def _check_tracker() -> Finding:
 def _check_camera() -> Finding:
     from itertools import islice
 
-    from lipread.capture.camera import Camera, list_cameras
+    from lipread.capture.camera import Camera
+    from lipread.capture.camera_list import list_cameras
     from lipread.lips.advice import Advice, advise_without_face
 
     number, name = next(iter(list_cameras().items()), (0, "The default camera"))

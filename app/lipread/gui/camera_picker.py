@@ -3,31 +3,45 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox
 
-from lipread.capture.camera import PREFIX, list_cameras
+from lipread.capture.camera import PREFIX
+from lipread.capture.camera_list import find_camera, list_cameras
+from lipread.gui.background import BackgroundCall
 from lipread.gui.parts import keeps_space_free
 
 
 class CameraPicker(QComboBox):
     picked = Signal(str)
+    """With the source's name. A camera's name survives replugging, and its number may not."""
 
     def __init__(self) -> None:
         super().__init__(placeholderText="Choose a camera")
         self.setAccessibleName("Camera")
         keeps_space_free(self).setMinimumContentsLength(16)
-        self.activated.connect(lambda: self.picked.emit(self.currentData()))
+        self._source = ""
+        self._listing = BackgroundCall(list_cameras, self)
+        self._listing.done.connect(self._show_cameras)
+        self.activated.connect(self._pick)
+        self._show_cameras({})
 
     def show_source(self, source: str) -> None:
-        self.clear()
-        cameras = list_cameras() or {0: "Default camera"}
-        names = list(cameras.values())
-        for number, name in cameras.items():
-            # A name survives replugging and a number may not, but twins share their name.
-            unique = sum(name.casefold() in other.casefold() for other in names) == 1
-            by_name = unique and name != "Default camera"
-            self.addItem(name, f"{PREFIX}{name if by_name else number}")
-            if source in (f"{PREFIX}{name}", f"{PREFIX}{number}"):
-                self.setCurrentIndex(self.count() - 1)
+        self._source = source
+        self._listing.start()
 
     def showPopup(self) -> None:
-        self.show_source(self.currentData() or "")  # cameras come and go
+        self._listing.start()  # cameras come and go
         super().showPopup()
+
+    def _pick(self) -> None:
+        self._source = self.currentData()
+        self.picked.emit(self._source)
+
+    def _show_cameras(self, cameras: dict[int, str]) -> None:
+        self.clear()
+        for name in cameras.values() or [""]:
+            self.addItem(name or "Default camera", f"{PREFIX}{name}")
+        if self._source.startswith(PREFIX):
+            numbers = list(cameras) or [0]
+            number = find_camera(self._source.removeprefix(PREFIX), cameras)
+            self.setCurrentIndex(numbers.index(number) if number in numbers else -1)
+        if self.view().isVisible():
+            super().showPopup()  # to fit the new list

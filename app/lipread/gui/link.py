@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from lipread.capture.camera import ask_permission
 from lipread.capture.frame import Frame, Source
 from lipread.errors import LipreadError
 from lipread.lips.spotter import Sight
@@ -47,8 +46,6 @@ class Link(QObject):
 
     def play(self, source: Source) -> None:
         self.stop()
-        if source.live:
-            ask_permission()
         self._frame_waiting.clear()
         pipeline = self.pipeline = Pipeline(
             source, self.reader, lambda event: self._post(pipeline, event), self._tracker
