@@ -10,7 +10,7 @@ run:
 	@$(BIN)/python main.py $(ARGS)
 
 test:
-	@packaging/prepare.sh actions,dev xvfb xauth xdotool ffmpeg fonts-wqy-microhei
+	@packaging/prepare.sh actions,dev xvfb xauth xdotool ffmpeg strace fonts-wqy-microhei
 	$(BIN)/pytest $(ARGS)
 
 lint:

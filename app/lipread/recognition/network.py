@@ -1,5 +1,6 @@
 """The two 3D CNNs, run by ONNX Runtime."""
 
+import os
 from functools import cached_property
 from typing import Any
 
@@ -26,9 +27,11 @@ class Network:
 
     @cached_property
     def session(self) -> Any:
+        # Unless this is set before it starts, ONNX Runtime stores a device id and uploads events.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
 
-        onnxruntime.disable_telemetry_events()
+        onnxruntime.disable_telemetry_events()  # Windows' own tracing does not heed the variable
         options = onnxruntime.SessionOptions()
         # A pool would save a millisecond on each word and then spin for many more.
         options.intra_op_num_threads = options.inter_op_num_threads = 1
