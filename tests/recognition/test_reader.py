@@ -1,3 +1,4 @@
+import hashlib
 import json
 import shutil
 
@@ -98,3 +99,21 @@ def test_a_damaged_or_newer_model_gets_a_clear_error(tmp_path, damage, cause):
     damage(shutil.copytree(bundled_folder(), tmp_path / "model"))
     with pytest.raises(LipreadError, match=cause):
         load_model(tmp_path / "model")
+
+
+def test_a_reader_takes_a_model_folder():
+    assert Reader(str(bundled_folder())).read(said("start")).label == "start"
+
+
+def test_a_model_that_names_another_file_is_refused(tmp_path, monkeypatch):
+    onnx = pytest.importorskip("onnx")
+    folder = shutil.copytree(bundled_folder(), tmp_path / "model")
+    monkeypatch.chdir(tmp_path)
+    graph = onnx.load(folder / "encoder.onnx")
+    onnx.save(graph, "encoder.onnx", save_as_external_data=True, location="private.bin")
+    data = (tmp_path / "encoder.onnx").read_bytes()
+    (folder / "encoder.onnx").write_bytes(data)
+    sums = json.loads((folder / "model.json").read_text())["sha256"]
+    edit_manifest(folder, sha256=sums | {"encoder.onnx": hashlib.sha256(data).hexdigest()})
+    with pytest.raises(LipreadError, match="damaged"):
+        load_model(folder)

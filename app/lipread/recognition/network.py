@@ -13,6 +13,8 @@ from lipread.lips.utterance import RATE, Utterance
 WINDOW = 15
 """Frames that a network sees of a command."""
 
+_EXTERNAL_DATA_FOLDER = "session.model_external_initializers_file_folder_path"
+_FATAL_ONLY = 4
 _VIEWS = np.array([0.5, 0.5, -0.5], np.float32)  # the take, its mirror image and its negative
 
 
@@ -35,6 +37,9 @@ class Network:
         options = onnxruntime.SessionOptions()
         # A pool would save a millisecond on each word and then spin for many more.
         options.intra_op_num_threads = options.inter_op_num_threads = 1
+        # A graph may name files that hold its weights. Ours never do, and none is found here.
+        options.add_session_config_entry(_EXTERNAL_DATA_FOLDER, os.devnull)
+        options.log_severity_level = _FATAL_ONLY  # errors are raised, and need not be printed too
         return onnxruntime.InferenceSession(self.graph, options, ["CPUExecutionProvider"])
 
     def _run(self, *outputs: str, **inputs: Array) -> list[Array]:

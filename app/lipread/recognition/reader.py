@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
@@ -37,13 +38,13 @@ class Reader:
 
     def __init__(
         self,
-        model: Model | None = None,
+        model: Model | str | Path | None = None,
         engine: str = FUSION,
         vocabulary: Vocabulary = "all",
         lessons: Sequence[Lesson] = (),
         sensitivity: float = 0.5,
     ) -> None:
-        self.model = model = model or load_model()
+        self.model = model = model if isinstance(model, Model) else load_model(model)
         if engine not in model.calibration.engines:
             offered = ", ".join(model.calibration.engines)
             raise ChoiceError(f"This model has no engine '{engine}'. Choose from: {offered}.")
