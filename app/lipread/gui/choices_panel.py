@@ -65,7 +65,9 @@ class Choices(QObject):
     def _choose_commands(self) -> None:
         # With nothing ticked the user is between two choices; the last one stands meanwhile.
         if ticked := self.commands.ticked:
-            self._desk.settings.ignored = [n for n in self.commands.labels if n not in ticked]
+            # Other profiles' commands are not shown here, and stay as they were.
+            labels = dict.fromkeys([*self._desk.settings.ignored, *self.commands.labels])
+            self._desk.settings.ignored = [name for name in labels if name not in ticked]
             self.changed.emit()
 
     def _choose_engine(self, engine: str) -> None:
