@@ -1,6 +1,7 @@
 """`lipread teach`"""
 
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
@@ -20,33 +21,24 @@ def teach(
 ) -> None:
     """Learn from FOLDER/<label>/<any name>.mp4. In a label, _ is a space."""
     from lipread import Profiles, load_model
-    from lipread.corpus.loading import load_one_speaker
-    from lipread.labels import spelled_as_in
-    from lipread.recognition.lesson import LONGEST_LESSON, Lesson
+    from lipread.live.teaching_files import FolderLessons
 
-    labels = list(load_model(model).labels)
-    loaded = load_one_speaker(folder, speaker, tracker, fps)
-    if not loaded.takes:
-        options.list_unreadable(loaded)
-        raise click.ClickException(f"{folder}: no take could be read.")
-    for fault in Profiles().scan()[1]:
-        click.echo(f"Passed over: {fault}", err=True)
+    takes = FolderLessons(folder, speaker, load_model(model), tracker, fps)
+    if not takes:
+        _warn("Left out", takes.left_out)
+        raise click.ClickException(f"{folder}: no take could be learned.")
+    _warn("Passed over", Profiles().scan()[1])
     pupil = Profiles().open(profile, create=True)
-    before = {lesson.key: lesson.label for lesson in pupil.lessons()}
-    labels += before.values()
-    given: dict[str, Lesson] = {}
-    for take in loaded.takes:
-        lesson = Lesson(spelled_as_in(labels, take.label), take.utterance)
-        name = f"{take.label}, take {take.number}"
-        if take.utterance.duration > LONGEST_LESSON:
-            loaded.unreadable.append(f"{name}: longer than five seconds")
-        elif (twin := given.setdefault(lesson.key, lesson)).label != lesson.label:
-            loaded.unreadable.append(f"{name}: the same video is under “{twin.label}”")
-    added = [lesson for key, lesson in given.items() if before.get(key) != lesson.label]
-    for lesson in added:
-        pupil.add(lesson)
-    options.list_unreadable(loaded)
-    known = before | {lesson.key: lesson.label for lesson in added}
-    total = f"{len(known)} takes of {len(set(filter(None, known.values())))} commands"
+    _warn("Passed over", pupil.faults())
+    added = takes.add_to(pupil)
+    _warn("Left out", takes.left_out)
+    lessons = pupil.lessons()
+    commands = {lesson.label for lesson in lessons if lesson.label}
+    total = f"{len(lessons)} takes of {len(commands)} commands"
     click.echo(f"Added {len(added)} takes. “{pupil.name}” has {total}.")
-    sys.exit(bool(loaded.unreadable))
+    sys.exit(bool(takes.left_out))
+
+
+def _warn(heading: str, faults: Iterable[object]) -> None:
+    for fault in faults:
+        click.echo(f"{heading}: {fault}", err=True)

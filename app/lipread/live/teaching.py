@@ -1,11 +1,13 @@
 """The guided flow in which a person mouths each command a few times."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from statistics import median
 
 import numpy as np
 
 from lipread.lips.utterance import Utterance
+from lipread.live.take_agreement import agreeing
 from lipread.recognition.lesson import LONGEST_LESSON, NOT_A_COMMAND, Lesson
 from lipread.recognition.model import Model
 from lipread.recognition.revision import EVEN
@@ -15,7 +17,7 @@ TAKES = 3
 Keep = Callable[[Sequence[Lesson]], None]
 """Saves a command's takes. If it raises, the course stays where it was."""
 
-_UNLIKE = 1.3 * EVEN  # a take this far from all its fellows is probably something else
+_RECENT = 2 * TAKES - 1  # attempts that count, so that the takes learned are most of them
 
 
 class Course:
@@ -24,10 +26,10 @@ class Course:
         self.lessons: list[Lesson] = []
         """The takes of the commands that are complete."""
         self.takes: list[Lesson] = []
-        """Those of the present command."""
+        """Those of the present command that look alike."""
         self.position = 0
         self._model, self._known, self._keep = model, known, keep
-        self._doubted: Lesson | None = None
+        self._attempts: deque[Lesson] = deque(maxlen=_RECENT)
 
     @property
     def label(self) -> str | None:
@@ -39,35 +41,29 @@ class Course:
         self.start_again()
 
     def start_again(self) -> None:
-        self.takes, self._doubted = [], None
+        self.takes = []
+        self._attempts.clear()
 
     def offer(self, utterance: Utterance) -> str:
         """Take an utterance as the present command. Returns what to tell the user."""
         assert self.label is not None
         if utterance.duration > LONGEST_LESSON:
             return "That was too long: a command can take five seconds at most. Once more."
-        take = Lesson(self.label, utterance)
-        if self.takes and not self._is_like(take, self.takes):
-            doubted, self._doubted = self._doubted, take
-            if not (doubted and self._is_like(take, [doubted])):
-                return "That looked unlike the others. Once more, please."
-            # Two new takes agree against the old, so it was the first that was the slip.
-            self.takes = [doubted]
-        if len(self.takes) + 1 == TAKES:
-            self._keep([*self.takes, take])
-        self.takes.append(take)
-        self._doubted = None
-        if len(self.takes) < TAKES:
-            return "Good. Rest your lips, then say it again."
+        self._attempts.append(Lesson(self.label, utterance))
+        alike = agreeing(self._model, self._attempts)
+        if len(alike) < TAKES:
+            has_gained, self.takes = len(alike) > len(self.takes), alike
+            if has_gained:
+                return "Good. Rest your lips, then say it again."
+            return "That looked unlike the others. Once more, please."
+        self._keep(alike)
+        self.takes = alike
         label, twin = self.label, self._look_alike()
         self.lessons += self.takes
         self.skip()
         if twin is not None:
             return f"“{label}” looks like “{twin}” on the lips. A longer wording would help."
         return f"Learned “{label}”."
-
-    def _is_like(self, take: Lesson, others: Sequence[Lesson]) -> bool:
-        return bool(Templates(self._model, others).distances(take.utterance).min() < _UNLIKE)
 
     def _look_alike(self) -> str | None:
         """Another command that these takes resemble about as much as they do each other."""
