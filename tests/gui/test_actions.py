@@ -1,14 +1,19 @@
 """Commands reach a second real window, in another process, as key presses."""
 
+import os
 import subprocess
 import sys
+import time
 
 import pytest
 from PySide6.QtCore import QProcess
+from PySide6.QtWidgets import QApplication, QMessageBox
 
-from driving import click, shown
+from driving import PATIENCE, click, shown
 from lipread import open_source
 from lipread.gui.actions_dialog import ActionsDialog
+from lipread.live.actions import STALE, Binding
+from lipread.live.settings import load_settings
 from lipread.recognition.lesson import Lesson
 from samples import said
 
@@ -17,7 +22,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QWidget
 class Slides(QWidget):
     def keyPressEvent(self, event):
-        print(QKeySequence(event.key()).toString(), flush=True)
+        print(event.text() or QKeySequence(event.key()).toString(), flush=True)
 application, slides = QApplication(), Slides()
 slides.show()
 application.processEvents()
@@ -25,49 +30,170 @@ print(slides.winId(), flush=True)
 application.exec()
 """
 
+SECOND_LIPREAD = """
+from PySide6.QtWidgets import QApplication
+from lipread.gui.launch import Desk, Window, forget_opencvs_qt, load_settings
+forget_opencvs_qt()
+application, window = QApplication(), Window(Desk(load_settings()[0]))
+application.focusWindowChanged.connect(lambda now: now and print("focused", flush=True))
+window.show()
+application.processEvents()
+print(window.winId(), flush=True)
+application.exec()
+"""
+
+
+def focus(window_id):
+    subprocess.run(["xdotool", "windowfocus", "--sync", str(window_id)], check=True, timeout=20)
+
 
 @pytest.fixture
-def keys(xvfb, window, until):
-    """A function that lists the keys which the other window has had."""
+def start_program(xvfb, until):
+    """Starts a window in another process, and gives it the focus. Returns what it prints."""
     if xvfb is None:
         pytest.skip("keys are only ever sent to a virtual screen")
-    slides, lines = QProcess(), []
-    slides.readyRead.connect(lambda: lines.extend(slides.readAll().toStdString().split()))
-    slides.start(sys.executable, ["-c", SLIDES])
-    until(lambda: lines)
-    subprocess.run(["xdotool", "windowfocus", "--sync", lines[0]], check=True, timeout=20)
+    started = []
+
+    def start(program):
+        process, lines = QProcess(), []
+        started.append(process)
+        process.readyRead.connect(lambda: lines.extend(process.readAll().toStdString().split()))
+        process.start(sys.executable, ["-X", "utf8", "-c", program])
+        until(lambda: any(map(str.isdecimal, lines)))
+        focus(next(filter(str.isdecimal, lines)))
+        until(lambda: not QApplication.focusWindow())
+        return lines
+
+    yield start
+    for process in started:
+        process.kill()
+        process.waitForFinished()
+
+
+@pytest.fixture
+def keys(window, start_program, until):
+    """A function that lists the keys which the other window has had."""
+    lines = start_program(SLIDES)
     window.desk.learn([Lesson(name, said(name)) for name in ("next", "start", "hello")])
     window.apply_choices()
     until(lambda: window.link.reader.templates)
-    yield lambda: lines[1:]
-    slides.kill()
-    slides.waitForFinished()
+
+    def received():
+        return lines[1:]
+
+    received.window_id = lines[0]
+    return received
 
 
-def test_keys_are_sent_only_while_switched_on_and_live(window, keys, mouth, until, video):
+@pytest.fixture
+def command(window, mouth):
+    """Mouths a command, again if a busy machine read it too late. Returns what the user is told."""
+
+    def say(text):
+        for _ in range(5):
+            mouth(window, text)
+            if "too long ago" not in (notice := window.actions_bar.mini.line.text()):
+                break
+        return notice
+
+    return say
+
+
+def edit_keys(window, name, text, kind=None):
+    click(window, "Keys")
+    dialog = shown(window, ActionsDialog)
+    kinds, value = dialog.rows[name]
+    if kind:
+        kinds.setCurrentText(kind)
+    value.setText(text)
+    click(dialog, "Save")
+
+
+def test_keys_are_sent_only_while_switched_on_and_live(window, keys, mouth, command, until, video):
     assert mouth(window, "start").accepted
     click(window, "Actions are off")
     assert window.actions_bar.mini.isVisible()
-    mouth(window, "next")
+    command("next")
     until(keys)
     window.play(open_source(video("start")))
     until(lambda: "has ended" in window.page.line.text())
     window.play_camera()
     until(lambda: "Mouth a command" in window.page.line.text())
-    mouth(window, "next")
+    command("next")
     until(lambda: len(keys()) > 1)
     click(window.actions_bar.mini, "Pause")
     assert mouth(window, "start").accepted
     assert keys() == ["Right", "Right"]
 
 
-def test_a_command_can_type_text(window, keys, mouth, until):
-    click(window, "Keys")
-    dialog = shown(window, ActionsDialog)
-    kind, value = dialog.rows["hello"]
-    kind.setCurrentText("Type")
-    value.setText("hi")
-    click(dialog, "Save")
+def test_text_arrives_as_written_and_the_layout_is_given_back(window, keys, command, until):
+    def layout():
+        return subprocess.check_output(["xkbcomp", "-w0", os.environ["DISPLAY"], "-"])
+
+    text, before = "Hi,你好שלוםЖжé€😀É", layout()
+    edit_keys(window, "hello", text, "Type")
+    focus(keys.window_id)
     click(window, "Actions are off")
-    mouth(window, "hello")
-    until(lambda: keys() == ["H", "I"])
+    command("hello")
+    until(lambda: len(keys()) == len(text))
+    assert "".join(keys()) == text
+    assert b"U4F60" in layout()
+    click(window.actions_bar.mini, "Pause")
+    assert b"U4F60" not in layout() + before
+
+
+def test_text_that_could_not_arrive_whole_is_refused_when_bound(window, xvfb):
+    if xvfb is None:
+        pytest.skip("only X11 has this limit")
+    edit_keys(window, "hello", "".join(map(chr, range(ord("一"), ord("一") + 500))), "Type")
+    assert "“hello”: That text has 500 different" in shown(window, QMessageBox).text()
+    assert "hello" not in window.desk.settings.bindings
+
+
+def test_a_key_typed_beside_do_nothing_is_bound(window):
+    edit_keys(window, "hello", "page down")
+    assert load_settings()[0].bindings["hello"] == Binding("key", "page down")
+
+
+def test_no_key_goes_to_lipreads_own_window(window, keys, command, until):
+    slider = window.page.choices.sensitivity
+    click(window, "Actions are off")
+    window.page.tabs.setCurrentIndex(2)
+    focus(window.winId())
+    slider.setFocus()
+    until(slider.hasFocus)
+    assert "click the program" in command("next")
+    focus(keys.window_id)
+    command("start")
+    until(keys)
+    assert (keys(), window.desk.settings.sensitivity) == (["F5"], 0.5)
+
+
+def test_no_key_goes_to_a_second_lipread(window, keys, start_program, command, until):
+    click(window, "Actions are off")
+    printed = start_program(SECOND_LIPREAD)
+    until(lambda: "focused" in printed)
+    assert "click the program" in command("next")
+    focus(keys.window_id)
+    assert command("next") == "Pressed right."
+
+
+def test_closing_the_small_view_switches_actions_off(window, keys):
+    click(window, "Actions are off")
+    assert window.actions_bar.switch.isChecked()
+    window.actions_bar.mini.close()
+    assert not window.actions_bar.switch.isChecked()
+
+
+def test_a_command_read_while_the_window_was_blocked_presses_nothing(window, keys, scene, until):
+    readings, notices = [], []
+    click(window, "Actions are off")
+    window.actions_bar.notice.connect(notices.append)
+    window.link.tap = lambda event: getattr(event, "final", False) and readings.append(event)
+    scene.say("next", after=1)
+    deadline = time.monotonic() + PATIENCE / 1000
+    while not readings and time.monotonic() < deadline:
+        time.sleep(0.05)  # Qt gets no turn, as when its thread is stuck
+    time.sleep(STALE)
+    until(lambda: notices)
+    assert notices == ["Nothing sent: that was too long ago."] and not keys()

@@ -1,5 +1,8 @@
 """The plain objects behind the window: the guard on actions, teaching, settings."""
 
+import errno
+import os
+import runpy
 from dataclasses import replace
 
 import pytest
@@ -7,6 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lipread import LipreadError, Profiles, Reading
+from lipread.corpus.prepared import read_prepared
+from lipread.live import actions
 from lipread.live.actions import SLIDES, Actions, Binding, Guard
 from lipread.live.desk import Desk
 from lipread.live.keyboard import Keyboard, parse_keys
@@ -35,6 +40,28 @@ def test_a_command_from_before_the_camera_was_lost_presses_nothing():
     assert "too long ago" in Actions(SLIDES).consider(reading("next"), now=6)
 
 
+def test_an_action_that_needs_no_keyboard_works_on_wayland_and_with_the_focus(monkeypatch):
+    class Speak:
+        goes_to_focused_window = False
+
+        def perform(self, value):
+            return f"Said {value}."
+
+        def close(self):
+            pass
+
+    monkeypatch.setenv("WAYLAND_DISPLAY", "wayland-0")
+    monkeypatch.setitem(actions.ACTION_KINDS, "speech", Speak)
+    speaking = Actions({"next": Binding("speech", "hi")})
+    assert speaking.consider(reading("next"), now=1, lipread_has_focus=True) == "Said hi."
+
+
+def test_on_a_mac_the_slides_start_without_f5(monkeypatch):
+    monkeypatch.setattr("sys.platform", "darwin")
+    preset = runpy.run_path(actions.__file__)["SLIDES"]
+    assert parse_keys(preset["start"].value) == ["cmd", "shift", "enter"]
+
+
 def test_a_wake_command_lets_one_command_through():
     guard = Guard("hello")
     script = [("next", 0), ("hello", 5), ("next", 6), ("next", 8), ("hello", 10), ("next", 30)]
@@ -53,7 +80,7 @@ def test_keys_are_read_as_people_write_them():
 def test_wayland_is_explained(monkeypatch):
     monkeypatch.setenv("WAYLAND_DISPLAY", "wayland-0")
     monkeypatch.setattr("sys.platform", "linux")
-    with pytest.raises(LipreadError, match="Wayland forbids"):
+    with pytest.raises(LipreadError, match="RemoteDesktop portal"):
         Keyboard()
 
 
@@ -67,6 +94,20 @@ def test_teaching_asks_again_for_an_odd_take_and_warns_of_twins(model):
     messages = [course.offer(said("web+hello", take)) for take in (4, 5, 6)]
     assert "“gone” looks like “on”" in messages[-1]
     assert course.label is None and len(kept) == 6
+
+
+def test_teaching_never_learns_from_takes_of_different_commands(model, data):
+    takes = read_prepared(data / "miracl" / "lips" / "F01.npz")
+    first = {take.label: take.utterance for take in takes if take.number == 1}
+    kept = []
+    course = Course(model, ["lights on"], Templates(model, []), kept.extend)
+    for label in ("next", "hello", "begin", "connection", "navigation"):
+        course.offer(first[label])
+        assert not kept
+    for take in takes:
+        if take.label == "thank you" and take.number <= 3:
+            course.offer(take.utterance)
+    assert len(kept) == 3 and not {lesson.utterance for lesson in kept} & {first["navigation"]}
 
 
 def test_lessons_switch_their_command_on_and_stay_out_of_a_profile_not_chosen():
@@ -83,6 +124,37 @@ def test_any_settings_come_back(title, sensitivity, bound):
     settings = Settings(event_title=title, sensitivity=sensitivity, bindings=bound)
     settings.save()
     assert load_settings() == (settings, "")
+
+
+names = st.sets(st.sampled_from(list(SLIDES)))
+
+
+@given(names, names)
+def test_two_windows_keep_each_others_changes(first_changes, second_changes):
+    Settings().save()
+    first, second = load_settings()[0], load_settings()[0]
+    for settings, changes in ((first, first_changes), (second, second_changes)):
+        settings.ignored = list(changes)
+        settings.bindings = {name: key for name, key in SLIDES.items() if name not in changes}
+    first.recorder.countdown, second.recorder.hands_free = 7, False
+    for settings in (first, second, first):
+        settings.save()
+    stored = load_settings()[0]
+    assert set(stored.ignored) == first_changes | second_changes
+    assert set(stored.bindings) == set(SLIDES) - first_changes - second_changes
+    assert (stored.recorder.countdown, stored.recorder.hands_free) == (7, False)
+
+
+def test_damaged_settings_in_a_read_only_folder_leave_the_defaults(home, monkeypatch):
+    def refuse(source, target):
+        raise OSError(errno.EROFS, os.strerror(errno.EROFS), str(source))
+
+    (home / "settings.json").write_text("{")
+    monkeypatch.setattr(os, "replace", refuse)  # file modes would not stop the root user
+    settings, fault = load_settings()
+    assert settings == Settings() and "settings.json is damaged" in fault and "Read-only" in fault
+    with pytest.raises(LipreadError, match="no setting will be kept"):
+        settings.save()
 
 
 @pytest.mark.parametrize("text", ["{", '{"format": 2}', '{"format": 1, "sensitivity": 7}'])

@@ -1,14 +1,18 @@
 """The switch for actions, and the small view that stays on top while another program is used."""
 
+import time
+
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from lipread.capture.camera import Camera
 from lipread.errors import LipreadError
 from lipread.gui.actions_dialog import ActionsDialog
+from lipread.gui.focus import FocusWatch
 from lipread.gui.link import Link
 from lipread.gui.parts import button, column, keeps_space_free, label, row, tell
 from lipread.gui.video_view import VideoView
-from lipread.lips.spotter import Sight
 from lipread.live.actions import Actions
 from lipread.live.pipeline import State, Status
 from lipread.live.settings import Settings
@@ -19,6 +23,9 @@ _SWITCH_TEXTS = {False: "Actions are off: switch &on", True: "Actions are ON: pa
 
 class MiniView(QWidget):
     """It never takes the focus, which must stay with the program that gets the keys."""
+
+    hidden = Signal()
+    """It was closed or minimised."""
 
     def __init__(self, link: Link, switch: QPushButton) -> None:
         kind = Qt.WindowType
@@ -32,6 +39,9 @@ class MiniView(QWidget):
         self.setLayout(column(self.video, self.line, self.pause))
         self.resize(280, 260)
 
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.hidden.emit()
+
 
 class ActionsBar(QWidget):
     changed = Signal()
@@ -41,11 +51,12 @@ class ActionsBar(QWidget):
         super().__init__()
         self._settings, self._link = settings, link
         self._actions: Actions | None = None
-        self._now = 0.0
+        self._focus = FocusWatch(self)
         self.switch = keeps_space_free(QPushButton())
         self.switch.setCheckable(True)
         self.switch.toggled.connect(self._switch)
         self.mini = MiniView(link, self.switch)
+        self.mini.hidden.connect(self.pause)  # actions are never on unseen
         self.notice.connect(self.mini.line.setText)
         self.edit, small = button("&Keys…", self._edit), button("S&mall view", self.show_mini)
         layout = row(self.switch, self.edit, small)
@@ -53,30 +64,34 @@ class ActionsBar(QWidget):
         self.setLayout(layout)
         self._switch(False)
         link.status.connect(self._note_status)
-        link.sight.connect(self._note_sight)
 
     def pause(self) -> None:
         self.switch.setChecked(False)
 
     def show_mini(self) -> None:
         self.mini.video.mirror = self._settings.mirror
-        self.mini.show()
+        self.mini.showNormal()
+
+    def shut_down(self) -> None:
+        self.mini.close()
+        self._focus.close()
 
     def consider(self, reading: Reading) -> None:
-        if self._actions and reading.final and self._link.source and self._link.source.live:
+        camera = self._link.source
+        if self._actions and reading.final and isinstance(camera, Camera):
+            has_focus, now = self._focus.lipread_has_focus(), time.perf_counter() - camera.epoch
             try:
-                self.notice.emit(self._actions.consider(reading, self._now))
+                self.notice.emit(self._actions.consider(reading, now, has_focus))
             except LipreadError as error:
                 self.notice.emit(str(error))
-
-    def _note_sight(self, sight: Sight) -> None:
-        self._now = sight.time
 
     def _note_status(self, status: Status) -> None:
         if self._actions and status.state is State.OPENING:
             self._actions.reset()
 
     def _switch(self, on: bool) -> None:
+        if self._actions:
+            self._actions.close()
         self._actions = None
         if on:
             try:

@@ -1,8 +1,9 @@
-"""Sends keys to whichever program has the focus, through pynput."""
+"""The actions that send keys to whichever program has the focus."""
 
 import os
 import sys
-from typing import Any
+from contextlib import closing
+from typing import Any, ClassVar
 
 from lipread.errors import ChoiceError, LipreadError
 
@@ -46,7 +47,10 @@ class Keyboard:
     def __init__(self) -> None:
         """Raises where the system will not let keys be sent, with the reason."""
         if sys.platform == "linux" and os.environ.get("WAYLAND_DISPLAY"):
-            raise LipreadError("Wayland forbids sending keys. Log in with X11 to use actions.")
+            raise LipreadError(
+                "On Wayland, keys must go through the desktop's RemoteDesktop portal, "
+                "which Lipread does not support yet. Reading and teaching work as usual."
+            )
         try:
             from pynput import keyboard
         except ModuleNotFoundError as error:
@@ -60,17 +64,73 @@ class Keyboard:
             )
         self._named: Any = keyboard.Key
         self._controller = keyboard.Controller()
+        self._typist = None
+        if sys.platform == "linux":
+            from lipread.live.x11_typing import X11Typist
+
+            self._typist = X11Typist()
 
     def press(self, combination: str) -> None:
         *modifiers, key = (n if len(n) == 1 else self._named[n] for n in parse_keys(combination))
-        with self._controller.pressed(*modifiers):
-            self._controller.tap(key)
+        if self._typist and isinstance(key, str) and not modifiers:
+            self._typist.type(key)
+        else:
+            with self._controller.pressed(*modifiers):
+                self._controller.tap(key)
+
+    def check_text(self, text: str) -> None:
+        """Raise `ChoiceError` if the text could not arrive as written."""
+        if self._typist:
+            self._typist.check(text)
 
     def type(self, text: str) -> None:
         try:
-            self._controller.type(text)
+            (self._typist or self._controller).type(text)
         except self._controller.InvalidCharacterException as error:
             raise LipreadError(f"This keyboard cannot type '{error.args[1]}'.") from error
+
+    def close(self) -> None:
+        if self._typist:
+            self._typist.close()
+
+
+class _KeyboardAction:
+    goes_to_focused_window: ClassVar[bool] = True
+
+    def __init__(self) -> None:
+        self._keyboard = Keyboard()
+
+    def close(self) -> None:
+        self._keyboard.close()
+
+
+class PressKey(_KeyboardAction):
+    title: ClassVar[str] = "Press"
+
+    @staticmethod
+    def check(value: str) -> None:
+        parse_keys(value)
+
+    def perform(self, value: str) -> str:
+        self._keyboard.press(value)
+        return f"Pressed {value}."
+
+
+class TypeText(_KeyboardAction):
+    title: ClassVar[str] = "Type"
+
+    @staticmethod
+    def check(value: str) -> None:
+        try:
+            keyboard = Keyboard()
+        except LipreadError:
+            return  # nothing can be typed here, and switching actions on says why
+        with closing(keyboard):
+            keyboard.check_text(value)
+
+    def perform(self, value: str) -> str:
+        self._keyboard.type(value)
+        return f"Typed “{value}”."
 
 
 def _trusted_by_macos() -> bool:
