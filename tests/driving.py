@@ -23,6 +23,11 @@ def choose(menu, text):
     menu.close()
 
 
+def stored_files(folder):
+    """The names of all that is in a folder, but for lock files."""
+    return [path.name for path in folder.rglob("*") if path.suffix != ".lock"]
+
+
 def shown(parent, kind):
     """The one visible child of a kind, or None."""
     return next((each for each in parent.findChildren(kind) if each.isVisible()), None)

@@ -4,11 +4,15 @@ from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox
 
-from driving import choose, click, shown
+from driving import choose, click, shown, stored_files
 from lipread import Profiles
 from lipread.gui.parts import GOOD
 from lipread.gui.teach_dialog import TeachDialog
+from lipread.live.actions import Binding
+from lipread.live.settings import load_settings
+from lipread.recognition.lesson import Lesson
 from lipread.vocabulary import WORDS
+from samples import said
 
 
 def history(window):
@@ -29,7 +33,7 @@ def test_from_camera_to_the_word_on_screen(window, mouth, scene, home):
     assert len(page.guesses.rows) == 3 and "next" in page.history.list.item(0).text()
     window.close()
     assert scene.open_now == 0
-    assert [path.name for path in home.rglob("*")] == ["settings.json"]
+    assert stored_files(home) == ["settings.json"]
 
 
 def test_the_line_says_what_to_change(window, scene, until):
@@ -94,6 +98,29 @@ def test_choices_take_effect_and_are_remembered(open_window, mouth, until):
     window.close()
     reader = open_window().link.reader
     assert (reader.engine, tuple(reader.active)) == ("cnn", WORDS)
+
+
+def test_closing_a_second_window_keeps_what_the_first_saved(open_window, scene):
+    scene.plugged = False
+    first, second = open_window(), open_window()
+    first.desk.settings.wake_command = "hello"
+    first.desk.settings.bindings["web"] = Binding("key", "b")
+    first.close()
+    second.page.choices.mirror.setChecked(False)
+    second.close()
+    stored = load_settings()[0]
+    assert (stored.wake_command, stored.mirror, "web" in stored.bindings) == ("hello", False, True)
+
+
+def test_a_damaged_lesson_is_named_and_the_rest_are_used(window, until):
+    profile = Profiles().create("Ann")
+    profile.add(Lesson("lights on", said("web")))
+    (profile.folder / "takes" / "empty.npz").touch()
+    window.profiles.entries.aboutToShow.emit()
+    choose(window.profiles.entries, "Ann")
+    assert "empty.npz" in shown(window, QMessageBox).text()
+    assert window.desk.profile
+    until(lambda: "lights on" in window.link.reader.active)
 
 
 def test_a_correction_is_learned_and_undone(window, mouth, until, qtbot):

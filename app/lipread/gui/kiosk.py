@@ -48,8 +48,10 @@ class EventDialog(Dialog):
         self._screens.addItems([screen.name() for screen in QGuiApplication.screens()])
         self._screens.setCurrentText(settings.event_screen)
         self.commands = Checklist()
-        ticked = [name for name in reader.labels if name not in settings.event_ignored]
-        self.commands.fill(reader.labels, ticked or reader.labels, reader.templates.taught)
+        labels = reader.model.labels  # never what was taught: a profile is private
+        ticked = [name for name in labels if name not in settings.event_ignored]
+        self.commands.fill(labels, ticked or labels, taught=())
+        self.commands.sets["Taught"].hide()
         self.start = button("&Start", self._start)
         self.commands.changed.connect(lambda: self.start.setEnabled(bool(self.commands.ticked)))
         form = QFormLayout(self)
@@ -81,7 +83,7 @@ class Kiosk(QWidget):
         palette.setColor(QPalette.ColorRole.WindowText, SNOW)
         self.setPalette(palette)
         self._settings, self._link, self._awake = settings, link, ExitStack()
-        self.booth = Booth(link.reader.active if link.reader else COMMANDS)
+        self.booth = Booth(link.reader.model.labels if link.reader else COMMANDS)
         self.video, self._puppet = VideoView(link, words=False), PuppetView()
         self.video.mirror = settings.mirror
         self._patch, self._votes = PatchView(), Bars("Members' votes", 4, 1)
@@ -131,6 +133,8 @@ class Kiosk(QWidget):
         return known[int(time.monotonic() / _EXAMPLE_STAYS) % len(known)]
 
     def _note_reader(self, reader: Reader) -> None:
+        if reader.templates:
+            return  # the owner's, asked for before the event began
         stage, self.booth = self.booth.stage, Booth(reader.active)
         if stage is Stage.NO_CAMERA:
             self.booth.note_status(Status(State.LOST))
@@ -152,6 +156,8 @@ class Kiosk(QWidget):
         self._refresh()
 
     def _note_reading(self, reading: Reading) -> None:
+        if "taught" in reading.votes:
+            return  # read by the owner's lessons, just before the event's reader took over
         self.booth.note_reading(reading)
         self._refresh()
 

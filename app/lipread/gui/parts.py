@@ -125,10 +125,14 @@ def _message(parent: QWidget, icon: QMessageBox.Icon, text: str) -> QMessageBox:
 def telling_faults(parent: QWidget) -> Iterator[None]:
     try:
         yield
-    except LipreadError as error:
-        tell(parent, str(error))
-    except OSError as error:
-        tell(parent, f"{error.filename or 'The file'} could not be written: {error.strerror}.")
+    except (LipreadError, OSError) as error:
+        tell(parent, describe_fault(error))
+
+
+def describe_fault(error: LipreadError | OSError) -> str:
+    if isinstance(error, LipreadError):
+        return str(error)
+    return f"{error.filename or 'The file'} could not be written: {error.strerror or error}."
 
 
 def to_image(pixels: Array) -> QImage:

@@ -1,6 +1,6 @@
 """The main window: a bar of choices over the reading page or the recorder."""
 
-from PySide6.QtCore import QByteArray, QEvent, Qt
+from PySide6.QtCore import QByteArray, QEvent, Qt, Signal
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
@@ -15,11 +15,12 @@ from lipread.capture.frame import Source
 from lipread.capture.sources import open_source
 from lipread.capture.synthetic import SyntheticSpeaker
 from lipread.capture.video import SUFFIXES
+from lipread.errors import LipreadError
 from lipread.gui.actions_bar import ActionsBar
 from lipread.gui.camera_picker import CameraPicker
 from lipread.gui.kiosk import EventDialog, Kiosk
 from lipread.gui.link import Link
-from lipread.gui.parts import STRETCH, button, column, is_space, panel, row, tell, telling_faults
+from lipread.gui.parts import STRETCH, button, column, describe_fault, is_space, panel, row, tell
 from lipread.gui.profile_menu import ProfileMenu
 from lipread.gui.read_page import ReadPage
 from lipread.gui.record_page import RecordPage
@@ -28,8 +29,12 @@ from lipread.live.desk import Desk
 from lipread.recognition.reader import Reader
 from lipread.recognition.reading import Reading
 
+_FAULTS_SHOWN = 6  # more would push the button of a message off a small screen
+
 
 class Window(QMainWindow):
+    _load_faults_found = Signal(list)
+
     def __init__(self, desk: Desk, tracker: str = "mediapipe") -> None:
         super().__init__()
         self.setWindowTitle("Lipread")
@@ -37,6 +42,8 @@ class Window(QMainWindow):
         self.desk, self.link = desk, Link(tracker, self)
         self.kiosk: Kiosk | None = None
         self.recorder: RecordPage | None = None
+        self._untold_faults: list[str] = []
+        self._last_save_failed = False
         offers = [button("Open a video…", self._pick_video), button("Play the demo", self.demo)]
         self.page = ReadPage(desk, self.link, [*offers])
         self.cameras, self.profiles = CameraPicker(), ProfileMenu(desk)
@@ -76,6 +83,8 @@ class Window(QMainWindow):
         ):
             changed.connect(self.apply_choices)
         self.profiles.changed.connect(self.page.history.refresh)
+        self.profiles.changed.connect(lambda: self._tell_owner(self.desk.profile_faults))
+        self._load_faults_found.connect(self._tell_owner, Qt.ConnectionType.QueuedConnection)
         self.cameras.picked.connect(self._use_camera)
         self.actions_bar.notice.connect(self.page.notify)
         self.link.reading.connect(self._show_reading)
@@ -98,8 +107,7 @@ class Window(QMainWindow):
     def apply_choices(self) -> None:
         self.page.video.mirror = self.desk.settings.mirror
         self.link.build_reader(self.desk.reader)
-        with telling_faults(self):
-            self.desk.settings.save()
+        self._save_settings()
 
     def teach(self) -> None:
         if self.link.reader is None:
@@ -143,6 +151,7 @@ class Window(QMainWindow):
         self.kiosk, self.desk.at_event = None, False
         self.apply_choices()
         self.show()
+        self._tell_owner([])
 
     def _leave_recorder(self, model: str) -> None:
         assert self.recorder
@@ -154,9 +163,25 @@ class Window(QMainWindow):
         self.play_camera()
 
     def _first_reader(self) -> Reader:
-        if faults := self.desk.load():
-            self.link.fault.emit("\n\n".join(faults))
+        self._load_faults_found.emit(self.desk.load())
         return self.desk.reader()
+
+    def _save_settings(self) -> None:
+        try:
+            self.desk.settings.save()
+            self._last_save_failed = False
+        except (LipreadError, OSError) as error:
+            if not self._last_save_failed:  # once, and not at each step of a slider
+                self._tell_owner([describe_fault(error)])
+            self._last_save_failed = True
+
+    def _tell_owner(self, faults: list[str]) -> None:
+        """These may name profiles, so during an event they wait for its end."""
+        self._untold_faults += faults
+        if self._untold_faults and not self.desk.at_event:
+            shown, rest = self._untold_faults[:_FAULTS_SHOWN], self._untold_faults[_FAULTS_SHOWN:]
+            tell(self, "\n\n".join([*shown, f"And {len(rest)} more."] if rest else shown))
+            self._untold_faults = []
 
     def _tell(self, text: str) -> None:
         tell(self.kiosk or self, text)
@@ -205,8 +230,7 @@ class Window(QMainWindow):
             self.kiosk = None
         if self.recorder:
             self.recorder.shut_down()
-        self.actions_bar.mini.close()
+        self.actions_bar.shut_down()
         self.link.close()
         self.desk.settings.geometry = self.saveGeometry().toBase64().toStdString()
-        with telling_faults(self):
-            self.desk.settings.save()
+        self._save_settings()

@@ -22,6 +22,8 @@ class Desk:
         self.profiles = Profiles()
         self.history = History()
         self.profile: Profile | None = None
+        self.profile_faults: list[str] = []
+        """One line for each of its lesson files that did not open."""
         self.model_folder = ""
         """That of the model in use. The settings may name one that would not load."""
         self.at_event = False
@@ -40,7 +42,7 @@ class Desk:
                 step(choice)
             except LipreadError as error:
                 faults.append(str(error))
-        return faults
+        return faults + self.profile_faults
 
     @property
     def model(self) -> Model:
@@ -49,9 +51,12 @@ class Desk:
 
     def reader(self) -> Reader:
         """A reader for the present choices. Slow if there are many new lessons; any thread."""
-        settings, model, lessons = self.settings, self.model, list(self._lessons.values())
+        settings, model = self.settings, self.model
+        if self.at_event:  # a profile is private, and its lessons fit no visitor's lips
+            lessons, ignored = [], settings.event_ignored
+        else:
+            lessons, ignored = list(self._lessons.values()), settings.ignored
         labels = Templates.labels_of(model, lessons)
-        ignored = settings.event_ignored if self.at_event else settings.ignored
         active = [label for label in labels if label not in ignored]
         engine = settings.engine if settings.engine in model.calibration.engines else FUSION
         return Reader(model, engine, active or "all", lessons, settings.sensitivity)
@@ -65,6 +70,7 @@ class Desk:
         """By name; with none, no profile."""
         profile = self.profiles.open(name) if name else None
         self._lessons = {lesson.key: lesson for lesson in profile.lessons()} if profile else {}
+        self.profile_faults = [str(fault) for fault in profile.faults()] if profile else []
         self.profile, self.settings.profile = profile, name
         self._undo.clear()
 
