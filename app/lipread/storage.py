@@ -1,10 +1,16 @@
-"""How everything is kept on disk: versioned JSON and `.npz`, each written whole or not at all."""
+"""How everything is kept on disk: versioned JSON, `.npz`, and the folders that hold them.
 
+Each file and folder appears whole or not at all, and is safe beside a second running copy.
+"""
+
+import errno
 import os
+import shutil
 import uuid
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import IO, Any, TypeVar
 from zipfile import BadZipFile
@@ -13,6 +19,7 @@ from zlib import error as ZlibError
 import msgspec
 import numpy as np
 import platformdirs
+from filelock import FileLock, Timeout
 
 from lipread.arrays import Array
 from lipread.errors import LipreadError
@@ -24,6 +31,17 @@ DAMAGE = (
     *(MemoryError, RuntimeError, BadZipFile, ZlibError),
 )
 """What reading a damaged archive can raise."""
+
+RANDOM_NAME = "[0-9a-f]" * 32
+"""A glob pattern for the random names that Lipread gives out."""
+
+_DRAFT, _LOCK = ".draft-", ".lock"
+_CLUTTER = ("thumbs.db", "desktop.ini", "__macosx")
+_PATIENCE = 10  # seconds to wait for a lock, which is held only for a few file operations
+
+
+class FolderInUseError(LipreadError):
+    """Writing a folder would replace what is there, or mix with it."""
 
 
 @dataclass
@@ -86,3 +104,153 @@ def read_arrays(source: Path | IO[bytes]) -> dict[str, Array]:
     """Raises one of `DAMAGE`. NumPy refuses pickles, so a file cannot run code."""
     with np.load(source, allow_pickle=False) as stored:
         return dict(stored)
+
+
+def visible_entries(folder: Path) -> list[Path]:
+    """What a folder holds, less hidden files and what operating systems leave in it."""
+    shown = (path for path in folder.iterdir() if not path.name.startswith("."))
+    return [path for path in shown if path.name.lower() not in _CLUTTER]
+
+
+def is_writable(folder: Path) -> bool:
+    """Found by trying, since `os.access` overlooks Windows' access lists."""
+    try:
+        Draft(folder).discard()
+    except OSError:
+        return False
+    return True
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Keeps other running copies waiting while a folder is looked at and then changed."""
+    lock = FileLock(folder / _LOCK)
+    try:
+        lock.acquire(_PATIENCE)
+    except Timeout as error:
+        raise OSError(errno.EBUSY, "another Lipread is busy with it", str(folder)) from error
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+class Draft:
+    """A hidden folder to write into. Its lock tells other running copies that it is in use."""
+
+    def __init__(self, parent: Path) -> None:
+        self.path = parent / f"{_DRAFT}{uuid.uuid4().hex}"
+        self._lock = FileLock(_lock_of(self.path), thread_local=False)
+        try:
+            self._lock.acquire()
+            self.path.mkdir()
+        except OSError as error:
+            self.discard()
+            raise OSError(error.errno, error.strerror, str(parent)) from error
+
+    def discard(self) -> None:
+        """Delete whatever has not been moved away."""
+        shutil.rmtree(self.path, ignore_errors=True)
+        self._lock.release()
+        with suppress(OSError):
+            _lock_of(self.path).unlink()
+
+
+def clear_abandoned_drafts(parent: Path) -> None:
+    """Delete the drafts of processes that were killed. The system has freed their locks."""
+    for draft in parent.glob(_DRAFT + RANDOM_NAME):
+        with suppress(OSError):  # it is in use, or not ours to delete
+            with FileLock(_lock_of(draft), timeout=0):
+                shutil.rmtree(draft, ignore_errors=True)
+            _lock_of(draft).unlink()
+
+
+@contextmanager
+def new_folder(
+    target: Path, names: Collection[str] | None = None, overwrite: bool = False
+) -> Iterator[Path]:
+    """A folder to fill, whose contents appear at `target` only if the block ends without error.
+
+    `target` must be new or empty. If `names` lists all that the block may write, `target` may
+    hold other things too, and with `overwrite` those names as well. Otherwise `FolderInUseError`
+    is raised: before the block, to spare its work, and again after it.
+    """
+    _in_the_way(target, names, overwrite)
+    # A folder that exists stays in place: it may be a drive's root, a link, or the current one.
+    parent = target if target.is_dir() else target.parent
+    parent.mkdir(parents=True, exist_ok=True)
+    clear_abandoned_drafts(parent)
+    draft = Draft(parent)
+    try:
+        (contents := draft.path / "new").mkdir()
+        yield contents
+        if target.exists():
+            with _briefly_locked(target):
+                _move_in(contents, target, _in_the_way(target, names, overwrite))
+        else:
+            contents.rename(target)
+    finally:
+        draft.discard()
+
+
+@contextmanager
+def resumable_folder(stem: Path) -> Iterator[Path]:
+    """A work folder for this process alone, which is kept for the next if the block fails."""
+    stem.parent.mkdir(parents=True, exist_ok=True)
+    for number in count(1):
+        folder = stem.with_name(f"{stem.name}-{number}")
+        with suppress(Timeout):
+            held = FileLock(_lock_of(folder)).acquire(timeout=0)
+            break
+    with held:
+        folder.mkdir(exist_ok=True)
+        yield folder
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _lock_of(folder: Path) -> Path:
+    """Beside the folder, since Windows moves and deletes none that holds an open file."""
+    return folder.with_name(folder.name + _LOCK)
+
+
+@contextmanager
+def _briefly_locked(folder: Path) -> Iterator[None]:
+    """Like `locked`, but leaves no lock file behind in a folder of the user's."""
+    was_there = (folder / _LOCK).exists()
+    try:
+        with locked(folder):
+            yield
+    finally:
+        if not was_there:
+            with suppress(OSError):
+                (folder / _LOCK).unlink()
+
+
+def _in_the_way(target: Path, names: Collection[str] | None, overwrite: bool) -> list[Path]:
+    """The entries that `new_folder` is to replace. Raises if it may not."""
+    if not target.exists():
+        return []
+    if not target.is_dir():
+        raise LipreadError(f"{target} is a file. Choose a folder.")
+    if names is None:
+        if visible_entries(target):
+            raise FolderInUseError(f"{target} is not empty. Choose a new or an empty folder.")
+        return []
+    taken = [target / name for name in names if (target / name).exists()]
+    if taken and not overwrite:
+        raise FolderInUseError(f"{target} holds {taken[0].name} already.")
+    return taken
+
+
+def _move_in(contents: Path, target: Path, replaced: Collection[Path]) -> None:
+    """Move the old entries out and the new ones in, and all of them back if that fails."""
+    (old := contents.with_name("old")).mkdir()
+    # Files go first. Should the power fail, an export's takes are never there without their index.
+    arriving = sorted(contents.iterdir(), key=Path.is_dir)
+    moves = [(path, old / path.name) for path in replaced]
+    moves += [(path, target / path.name) for path in arriving]
+    with ExitStack() as undo:
+        for source, place in moves:
+            source.rename(place)
+            undo.callback(place.rename, source)
+        undo.pop_all()
