@@ -1,6 +1,7 @@
 import errno
 import io
 import os
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from zipfile import ZipFile
 
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 from lipread import LipreadError, Profiles
 from lipread.labels import tidy
 from lipread.recognition.lesson import Lesson
+from processes import run_until_killed
 from samples import said
 
 texts = st.one_of(st.sampled_from(["../..", "C:\\x", "<b>", "con"]), st.text(max_size=30))
@@ -103,6 +105,46 @@ def test_an_import_writes_nowhere_else_and_runs_no_code(taught, home, tmp_path):
         Profiles().import_file(tmp_path / "pickled")
     assert contents(Profiles().import_file(tmp_path / "astray")) == contents(taught)
     assert os.listdir(home) == ["profiles"] and not list(home.parent.rglob("astray.npz"))  # noqa: PTH208
+
+
+def test_a_damaged_lesson_does_not_stop_an_export(taught, tmp_path):
+    (taught.folder / "takes" / "empty.npz").touch()
+    taught.export(tmp_path / "out")
+    assert [lesson.label for lesson in Profiles().import_file(tmp_path / "out").lessons()] == ["go"]
+
+
+def test_a_conflict_copy_neither_counts_twice_nor_brings_a_lesson_back(taught):
+    [file], [lesson] = taught.folder.rglob("*.npz"), taught.lessons()
+    shutil.copy(file, file.with_stem(f"{file.stem} (conflicted copy)"))
+    taught.add(corrected := Lesson("stay", lesson.utterance))
+    assert contents(taught) == [("stay", lesson.key)]
+    taught.remove(corrected)
+    assert taught.lessons() == []
+
+
+def test_a_copied_profile_folder_is_a_profile_of_its_own(taught):
+    copy = shutil.copytree(taught.folder, taught.folder.with_name(f"{taught.folder.name} - Copy"))
+    found = {profile.name: profile.folder for profile in Profiles().scan()[0]}
+    assert found == {"Åsa": taught.folder, "Åsa (2)": copy}
+
+
+def test_a_killed_import_leaves_nothing_after_the_profile_is_deleted(taught, home, tmp_path):
+    taught.export(tmp_path / "out")
+    Profiles().delete(taught)
+    script = "import pathlib, lipread; pathlib.Path.rename = die\n"
+    run_until_killed(script + "lipread.Profiles().import_file(sys.argv[1])", tmp_path / "out")
+    [lesson] = home.rglob("*.npz")
+    shutil.copytree(lesson.parents[1], home / "profiles" / f".{'0' * 32}")  # as 0.1.0 left it
+    Profiles().delete(Profiles().import_file(tmp_path / "out"))
+    assert [path for path in (home / "profiles").iterdir() if path.name != ".lock"] == []
+
+
+def test_a_slash_does_not_make_a_name_a_path(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    profile = Profiles().open("Anna w/ glasses", create=True)
+    assert profile.name == "Anna w/ glasses" and not list(tmp_path.iterdir())
+    for path in ("./people/anna", "people/bo", str(tmp_path / "more" / "cy")):
+        assert Profiles().open(path, create=True).folder.resolve() == (tmp_path / path).resolve()
 
 
 def test_a_newer_profile_is_refused(taught):

@@ -6,25 +6,28 @@ disk or a second running copy can cost at most the lesson being written.
 
 import io
 import os
-import re
 import shutil
 import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
 import numpy as np
-from filelock import FileLock
 
 from lipread.errors import ChoiceError, ProfileError
-from lipread.labels import checked, tidy
+from lipread.labels import LONGEST_TEXT, checked, tidy
 from lipread.lips.utterance import Utterance
 from lipread.recognition.lesson import NOT_A_COMMAND, Lesson
 from lipread.storage import (
     DAMAGE,
+    RANDOM_NAME,
+    clear_abandoned_drafts,
+    locked,
+    new_folder,
     parse_json,
     read_arrays,
     read_json,
@@ -38,7 +41,8 @@ FORMAT = 1
 SUFFIX = ".lipread"
 
 _MANIFEST, _TAKES = "profile.json", "takes"
-_OWN_NAME = re.compile("[0-9a-f]{32}")  # a `Lesson.key`
+_LESSON_FILES = "[!.]*.npz"
+_LONGEST_NUMBERED = LONGEST_TEXT - 10  # characters of a name that leave room for a number
 _LARGEST_TAKE, _LARGEST_EXPORT = 1 << 20, 1 << 28  # bytes, unpacked
 
 
@@ -64,7 +68,7 @@ class Profile:
     def lessons(self) -> list[Lesson]:
         """Those that open, each once. `faults` names the files that do not."""
         lessons: dict[str, Lesson] = {}
-        for lesson in self._read()[0].values():
+        for lesson in self._read()[0]:
             lessons.setdefault(lesson.key, lesson)
         return list(lessons.values())
 
@@ -93,11 +97,11 @@ class Profile:
                 with archive.open(f"{_TAKES}/{lesson.key}.npz", "w") as entry:
                     np.savez_compressed(entry, **_arrays(lesson))
 
-    def _read(self) -> tuple[dict[Path, Lesson], list[ProfileError]]:
-        lessons, faults = {}, []
+    def _read(self) -> tuple[list[Lesson], list[ProfileError]]:
+        lessons, faults = [], []
         for path in self._files():
             try:
-                lessons[path] = _parse_lesson(path.read_bytes(), str(path))
+                lessons.append(_parse_lesson(path.read_bytes(), str(path)))
             except FileNotFoundError:
                 continue  # another running copy has just removed it
             except OSError as error:
@@ -108,7 +112,7 @@ class Profile:
 
     def _files(self) -> list[Path]:
         """Lipread's own come first: a copy may carry a label that has been corrected since."""
-        paths = (self.folder / _TAKES).glob("[!.]*.npz")
+        paths = (self.folder / _TAKES).glob(_LESSON_FILES)
         return sorted(paths, key=lambda path: (_may_be_copy(path), path))
 
 
@@ -120,12 +124,18 @@ class Profiles:
 
     def scan(self) -> tuple[list[Profile], list[ProfileError]]:
         """The profiles by name, and what is wrong with those that do not open."""
+        clear_abandoned_drafts(self.folder)
         profiles, faults = [], []
-        for manifest in self.folder.glob(f"[!.]*/{_MANIFEST}"):
+        folders = (manifest.parent for manifest in self.folder.glob(f"[!.]*/{_MANIFEST}"))
+        # A copy of a folder has the longer name. Its profile gets a number, to tell them apart.
+        for folder in sorted(folders, key=lambda folder: (len(folder.name), folder.name)):
             try:
-                profiles.append(Profile(manifest.parent))
+                profile = Profile(folder)
             except ProfileError as error:
                 faults.append(error)
+            else:
+                profile.name = _unlike(profile.name, profiles)
+                profiles.append(profile)
         return sorted(profiles, key=lambda profile: profile.name.casefold()), faults
 
     def named(self, name: str) -> Profile | None:
@@ -133,7 +143,7 @@ class Profiles:
         return next((p for p in self.scan()[0] if p.name.casefold() == wanted), None)
 
     def open(self, name_or_folder: str, create: bool = False) -> Profile:
-        """By name; or by folder, if the text has a path separator or names a fitting folder."""
+        """By name, or by the folder that holds it. Names such as "Anna w/ glasses" are no paths."""
         if profile := self.named(name_or_folder):
             return profile
         folder = Path(name_or_folder)
@@ -145,8 +155,7 @@ class Profiles:
                 raise ProfileError(f"No profile '{name_or_folder}' opens. {faults[0]}")
             known = ", ".join(profile.name for profile in profiles) or "none yet"
             raise ChoiceError(f"There is no profile '{name_or_folder}'. Profiles: {known}.")
-        is_empty_folder = os.path.isdir(folder) and not any(folder.iterdir())  # noqa: PTH112
-        if folder.name != name_or_folder or is_empty_folder:
+        if _means_new_folder(name_or_folder):
             return Profile.create(folder, folder.resolve().name)
         with self._alone():
             return self.named(name_or_folder) or self._add(name_or_folder, [])
@@ -158,8 +167,7 @@ class Profiles:
     def create_like(self, name: str, lessons: Sequence[Lesson] = ()) -> Profile:
         """Under that name, or with a number behind it if the name is taken."""
         with self._alone():
-            names = (name, *(f"{name[:90]} ({count})" for count in range(2, 10_000)))
-            return self._add(next(name for name in names if not self.named(name)), lessons)
+            return self._add(_unlike(name, self.scan()[0]), lessons)
 
     def rename(self, profile: Profile, name: str) -> Profile:
         with self._alone():
@@ -173,7 +181,8 @@ class Profiles:
                 path.unlink()
             (profile.folder / _MANIFEST).unlink()
         if profile.folder.parent == self.folder:
-            shutil.rmtree(profile.folder)
+            with self._alone():
+                shutil.rmtree(profile.folder)
 
     def import_file(self, path: Path) -> Profile:
         """Every lesson is parsed and saved anew, so no name inside the file is used as a path."""
@@ -183,7 +192,8 @@ class Profiles:
                     raise ProfileError(f"{path}: above the limit of {_LARGEST_EXPORT >> 20} MB")
                 data = archive.read(_MANIFEST)
                 name = parse_json(data, str(path), _Manifest, FORMAT, ProfileError).name
-                entries = [entry for entry in archive.namelist() if entry.endswith(".npz")]
+                entries = [e for e in archive.namelist() if Path(e).match(_LESSON_FILES)]
+                entries.sort(key=lambda entry: not _may_be_copy(Path(entry)))  # the last one wins
                 lessons = [_parse_lesson(archive.read(entry), str(path)) for entry in entries]
         except DAMAGE as error:
             cause = getattr(error, "strerror", None) or "not an exported profile, or damaged"
@@ -191,14 +201,12 @@ class Profiles:
         return self.create_like(name, lessons)
 
     def _add(self, name: str, lessons: Sequence[Lesson]) -> Profile:
-        draft = self.folder / f".{uuid.uuid4().hex}"
-        try:
+        folder = self.folder / uuid.uuid4().hex
+        with new_folder(folder) as draft:
             profile = Profile.create(draft, name)
             for lesson in lessons:
                 profile.add(lesson)
-            return Profile(draft.rename(self.folder / draft.name[1:]))
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
+        return Profile(folder)
 
     def _free(self, name: str) -> str:
         if self.named(name):
@@ -210,8 +218,28 @@ class Profiles:
         """Keeps two running copies from giving out one name."""
         with _writing(self.folder):
             self.folder.mkdir(parents=True, exist_ok=True)
-            with FileLock(self.folder / ".lock", timeout=10):
+            with locked(self.folder):
+                # Release 0.1.0 drafted a profile under such a name, and only with this lock.
+                for abandoned in self.folder.glob(f".{RANDOM_NAME}"):
+                    shutil.rmtree(abandoned, ignore_errors=True)
                 yield
+
+
+def _unlike(name: str, profiles: Sequence[Profile]) -> str:
+    """The name, with a number behind it if one of the profiles has it."""
+    taken = {profile.name.casefold() for profile in profiles}
+    numbered = (f"{name[:_LONGEST_NUMBERED]} ({number})" for number in count(2))
+    return next(each for each in chain([name], numbered) if each.casefold() not in taken)
+
+
+def _means_new_folder(text: str) -> bool:
+    """True of an empty folder, and of a path that starts at the root, a dot or a real folder."""
+    path = Path(text)
+    if os.path.isdir(path) and not any(path.iterdir()):  # noqa: PTH112 (it may be no valid path)
+        return True
+    if path.is_absolute() or text.startswith(("./", "../", ".\\", "..\\")):
+        return True
+    return len(path.parts) > 1 and os.path.isdir(path.parts[0])  # noqa: PTH112
 
 
 def _lesson_path(profile: Path, lesson: Lesson) -> Path:
@@ -223,7 +251,8 @@ def _arrays(lesson: Lesson) -> dict[str, Any]:
 
 
 def _may_be_copy(path: Path) -> bool:
-    return not _OWN_NAME.fullmatch(path.stem)
+    """Lipread names a lesson by its key. Sync tools and file managers add to the name."""
+    return not path.match(f"{RANDOM_NAME}.npz")
 
 
 def _key_of(path: Path) -> str | None:
