@@ -48,7 +48,9 @@ def sit_through(page, scene):
         until(lambda: sitting.phase in (Phase.RECORDING, Phase.DONE))
         if sitting.phase is Phase.RECORDING:
             print("recording", flush=True)
-            scene.light = 1 - sitting.position / 100  # a real camera never films one take twice
+            # A real camera never films one take twice.
+            earlier = (len(page.corpus.speakers) - 1) * len(sitting.order) + sitting.position
+            scene.light = 1 - earlier / 100
             scene.say(MOUTHED[sitting.prompt.text], after=0.2)
             until(lambda: sitting.phase is not Phase.RECORDING)
             until(lambda: sitting.phase not in (Phase.SAVING, Phase.COUNTDOWN))

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from lipread import LipreadError
 from lipread.capture.microphone import Sound
 from lipread.corpus.checks import find_problems
+from lipread.corpus.loading import load_corpora
 from lipread.corpus.prompts import MANDARIN, Prompt
 from lipread.corpus.recorded import RecordedCorpus, Slot
 from lipread.labels import tidy
@@ -73,8 +74,52 @@ def test_removing_a_speaker_removes_their_files_and_the_caches(corpus):
     kept = record(corpus, staying, Slot(0, 0), "kept")
     (corpus.cache / "fitting").mkdir(parents=True)
     corpus.remove_speaker(leaving)
-    assert {path.name for path in corpus.folder.iterdir()} == {"corpus.json", staying.code}
+    assert [path.name for path in corpus.folder.iterdir() if path.is_dir()] == [staying.code]
     assert list(RecordedCorpus(corpus.folder).current_takes()) == [kept]
+
+
+def test_a_second_recorder_never_mixes_up_two_speakers(corpus):
+    bob = corpus.add_speaker("Bob", "aloud", consent=True)
+    second = RecordedCorpus(corpus.folder)
+    begun = second.new_draft(bob)
+    corpus.remove_speaker(bob)
+    carol = RecordedCorpus(corpus.folder).add_speaker("Carol", "aloud", consent=True)
+    assert carol.code != bob.code
+    for change in (
+        lambda: second.keep(bob, Slot(0, 0), begun),
+        lambda: second.new_draft(bob),
+        lambda: second.remove_speaker(bob),
+    ):
+        with pytest.raises(LipreadError, match="“Bob” is no longer"):
+            change()
+    assert second.speakers == RecordedCorpus(corpus.folder).speakers == [carol]
+
+
+def test_two_recorders_keep_each_others_takes_and_ids(corpus):
+    second = RecordedCorpus(corpus.folder)
+    speaker = corpus.add_speaker("one", "aloud", consent=True)
+    with pytest.raises(LipreadError, match="already"):
+        second.add_speaker("ONE", "aloud", consent=True)
+    draft = corpus.new_draft(speaker)
+    record(second, speaker, Slot(0, 0), "theirs")
+    assert corpus.keep(speaker, Slot(0, 0), draft).version == 2
+
+
+def test_a_copied_or_damaged_speaker_is_named_and_the_rest_opens(corpus):
+    whole, damaged = (corpus.add_speaker(name, "aloud", consent=True) for name in "ab")
+    take = record(corpus, whole, Slot(0, 0), "")
+    shutil.copytree(corpus.folder / "S001", corpus.folder / "S001 - Copy")
+    (corpus.folder / damaged.code / "speaker.json").write_bytes(b"")
+    before = sorted(corpus.folder.rglob("*"))
+    reopened = RecordedCorpus(corpus.folder)
+    assert list(reopened.current_takes()) == [take] and sorted(corpus.folder.rglob("*")) == before
+    copied, empty = load_corpora([corpus.folder]).unreadable[:2]
+    assert "S001 - Copy" in copied and "speaker.json is damaged" in empty
+    assert reopened.add_speaker("c", "aloud", consent=True).code == "S003"
+
+
+def spoken(start, end):
+    return SimpleNamespace(end=end, duration=end - start)
 
 
 def seen(advice=None, face=True):
@@ -90,13 +135,14 @@ def seen(advice=None, face=True):
         ({"sights": seen(Advice.TOO_DARK)}, ["too dark"]),
         ({"times": np.r_[0:30, 36:60] / 30}, ["dropped frames"]),
         ({"times": np.arange(30) / 15}, ["only 15 frames a second"]),
-        ({"speech": SimpleNamespace(end=1.9)}, ["speech cut off"]),
+        ({"speech": spoken(0.5, 1.9)}, ["speech cut off"]),
+        ({"speech": spoken(1, 9), "times": np.arange(360) / 30}, ["speech too long"]),
         ({"sound": Sound(np.zeros(99), 8000), "expects_voice": True}, ["no sound"]),
         ({"speech": None}, ["no speech"]),
         ({"sound": Sound(np.ones(99), 8000)}, ["clipped sound"]),
     ],
 )
 def test_each_problem_is_found(change, problems):
-    good = {"times": np.arange(60) / 30, "sights": seen(), "speech": SimpleNamespace(end=1)}
+    good = {"times": np.arange(60) / 30, "sights": seen(), "speech": spoken(0.5, 1)}
     good |= {"sound": None, "expects_voice": False}
     assert find_problems(**good | change) == problems

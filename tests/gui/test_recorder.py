@@ -1,11 +1,13 @@
 import csv
 import json
+import shutil
 import subprocess
 import sys
 import time
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 import recording
@@ -117,7 +119,7 @@ def test_practice_retake_playback_and_removal(page, scene, sound, until):
     assert len(list(page.corpus.folder.glob("S001/p*"))) == 3
     click(page, "Remove speaker")
     click(shown(page, QMessageBox), "Remove for good")
-    assert [path.name for path in page.corpus.folder.iterdir()] == ["corpus.json"]
+    assert [path.name for path in page.corpus.folder.glob("[!.]*")] == ["corpus.json"]
 
 
 def test_a_failed_retake_counts_only_if_it_is_kept(page, scene, until):
@@ -142,6 +144,39 @@ def test_a_false_start_or_a_hasty_pause_loses_no_speech(page, window, scene, mou
     sitting.pause()
     [take] = page.corpus.current_takes()
     assert take.notes().trim[1] > 3 and not take.notes().problems
+
+
+def test_a_take_whose_lips_never_rest_is_flagged(page, scene, until):
+    def keep_talking():
+        if time.perf_counter() > scene.began + 0.5:
+            scene.say("nice to meet you", after=-0.2)
+        return sitting.message
+
+    sitting = recording.add_speaker(page, "one")
+    sitting.hands_free = False
+    click(page, "Start")
+    until(keep_talking)
+    assert "speech too long" in sitting.message and not list(page.corpus.current_takes())
+
+
+def test_a_speaker_whom_another_recorder_removed_is_not_recorded(page, until):
+    sitting = recording.add_speaker(page, "Bob")
+    other = RecordedCorpus(page.corpus.folder)
+    other.remove_speaker(sitting.speaker)
+    carol = other.add_speaker("Carol", "aloud", consent=True)
+    click(page, "Start")
+    until(lambda: sitting.message or sitting.phase is Phase.RECORDING)
+    assert "“Bob” is no longer in this corpus" in page.line.text()
+    assert [path.name for path in (other.folder / carol.code).iterdir()] == ["speaker.json"]
+    assert page.table.model().headerData(0, Qt.Orientation.Vertical) == "Carol"
+
+
+def test_a_damaged_speaker_is_named_and_the_corpus_opens(page):
+    recording.add_speaker(page, "one")
+    shutil.copytree(page.corpus.folder / "S001", page.corpus.folder / "S001 - Copy")
+    page.open_corpus(page.corpus.folder)
+    assert "are left out" in shown(page, QMessageBox).text()
+    assert "S001 - Copy" in shown(page, QMessageBox).text() and page.view.sitting
 
 
 def test_with_no_microphone_it_records_video_and_says_so(page, scene, until):

@@ -10,6 +10,7 @@ import pytest
 
 from lipread import Profiles, Reader
 from lipread.corpus.loading import load_corpora
+from lipread.corpus.recorded import RecordedCorpus
 from lipread.live.settings import load_settings
 from samples import said
 
@@ -32,6 +33,12 @@ def test_a_profile_and_its_export(home, model):
         reader = Reader(model, lessons=profile.lessons())
         assert reader.read(said("web", 1)).label == "开灯"
         assert not reader.read(said("next", 1)).accepted
+
+
+def test_a_corpus_never_gives_out_a_code_again(home):
+    corpus = RecordedCorpus(home / "corpus")
+    corpus.remove_speaker(corpus.speakers[0])
+    assert RecordedCorpus(home / "corpus").add_speaker("two", "aloud", consent=True).code == "S002"
 
 
 def test_a_corpus(home, lipread, tmp_path):

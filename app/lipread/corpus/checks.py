@@ -7,7 +7,7 @@ import numpy as np
 from lipread.capture.microphone import Sound
 from lipread.lips.advice import Advice
 from lipread.lips.spotter import NO_SPEECH, Sight
-from lipread.lips.utterance import Utterance
+from lipread.lips.utterance import LONGEST, Utterance
 
 _ADVICE = {
     Advice.TOO_FAR: "face too small",
@@ -19,6 +19,7 @@ _ADVICE = {
 _MISSING_FRAMES = 0.03  # the share that passes
 _SLOWEST = 20  # frames a second; in dim light, cameras halve their rate
 _LEAST_MARGIN = 0.2  # seconds of rest after the speech
+_LONGEST_WHOLE = LONGEST - 0.5  # seconds; the gate ends speech at LONGEST, less its quiet edges
 _SILENCE, _FULL_SCALE, _CLIPPED_SAMPLES = 0.003, 0.99, 10
 
 
@@ -28,7 +29,9 @@ def find_problems(
     speech: Utterance | None,
     sound: Sound | None,
     expects_voice: bool,
+    interrupted: bool = False,
 ) -> list[str]:
+    """`interrupted` says that time ran out while the lips were still moving."""
     problems = []
     if sum(sight.face is None for sight in sights) > 1:
         problems.append("face lost")
@@ -38,7 +41,9 @@ def find_problems(
         problems.append("dropped frames")
     elif (rate := (len(times) - 1) / (times[-1] - times[0])) < _SLOWEST:
         problems.append(f"only {rate:.0f} frames a second")
-    if speech is None:
+    if interrupted or (speech and speech.duration > _LONGEST_WHOLE):
+        problems.append("speech too long")
+    elif speech is None:
         problems.append(NO_SPEECH)
     elif speech.end > times[-1] - times[0] - _LEAST_MARGIN:
         problems.append("speech cut off")

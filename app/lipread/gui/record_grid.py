@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor
 
-from lipread.corpus.recorded import RecordedCorpus
+from lipread.corpus.recorded import RecordedCorpus, Speaker
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -16,20 +16,21 @@ _COMPLETE = QColor(74, 222, 128, 70)
 class ProgressGrid(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
-        self._speakers: list[str] = []
+        self.speakers: list[Speaker] = []
+        """By row, as they are shown. The corpus may have caught up with another recorder since."""
         self._prompts: list[str] = []
         self._counts: list[Counter[int]] = []
         self._wanted = 0
 
     def show_corpus(self, corpus: RecordedCorpus) -> None:
         self.beginResetModel()
-        self._speakers = [speaker.id for speaker in corpus.speakers]
+        self.speakers = list(corpus.speakers)
         self._prompts, self._wanted = [prompt.text for prompt in corpus.prompts], corpus.takes
         self._counts = [Counter(s.prompt for s in corpus.done(who)) for who in corpus.speakers]
         self.endResetModel()
 
     def rowCount(self, parent: Index = _ROOT) -> int:
-        return len(self._speakers)
+        return len(self.speakers)
 
     def columnCount(self, parent: Index = _ROOT) -> int:
         return len(self._prompts)
@@ -46,6 +47,7 @@ class ProgressGrid(QAbstractTableModel):
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
     ) -> Any:
-        names = self._prompts if orientation is Qt.Orientation.Horizontal else self._speakers
+        is_column = orientation is Qt.Orientation.Horizontal
+        names = self._prompts if is_column else [speaker.id for speaker in self.speakers]
         is_name = role == Qt.ItemDataRole.DisplayRole and section < len(names)
         return names[section][:24] if is_name else None

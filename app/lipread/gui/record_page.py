@@ -32,6 +32,7 @@ from lipread.live.pipeline import Event, State, Status
 from lipread.live.settings import Settings
 from lipread.live.sitting import Sitting
 from lipread.recognition.reading import Reading
+from lipread.storage import is_writable, user_folder
 
 
 class RecordPage(QWidget):
@@ -123,6 +124,8 @@ class RecordPage(QWidget):
             chosen.corpus, chosen.speaker = folder, ""
         if warning := font_warning(self.font(), "".join(p.text + p.hint for p in corpus.prompts)):
             tell(self, warning)
+        if corpus.faults:
+            tell(self, "\n\n".join(["These folders are left out, and unchanged.", *corpus.faults]))
         # Never a guess: one face must not be recorded under another's id and consent.
         self._seat(next((each for each in corpus.speakers if each.code == chosen.speaker), None))
 
@@ -142,7 +145,10 @@ class RecordPage(QWidget):
         if self.view.sitting:
             self.view.sitting.close()
         self.view.sitting, self._filed = None, -1
-        if self.corpus and speaker:
+        if self.corpus:
+            with telling_faults(self):
+                self.corpus.reload()
+        if self.corpus and speaker and speaker in self.corpus.speakers:
             devices = self._camera, self._microphone
             self.view.sitting = Sitting(self.corpus, speaker, *devices, practice)
             self._settings.recorder.speaker = speaker.code
@@ -176,17 +182,22 @@ class RecordPage(QWidget):
             self._seat(None)
             with telling_faults(self):
                 corpus.remove_speaker(speaker)
+            if self._settings.model and not Path(self._settings.model).exists():
+                self._settings.model = ""  # it was trained on them
             self._seat(None)
 
         self._pause()
-        question = f"Remove “{speaker.id}” and every recording of them? This cannot be undone."
+        question = (
+            f"Remove “{speaker.id}”, every recording of them, and the models in this corpus that "
+            "were trained on them? This cannot be undone."
+        )
         confirm(self, question, "Remove for good", remove)
 
     def _go_to_cell(self, cell: QModelIndex) -> None:
         assert self.corpus
-        speaker = self.corpus.speakers[cell.row()]
+        speaker, prompt = self._grid.speakers[cell.row()], cell.column()
         self._seat(speaker)
-        slots = [Slot(cell.column(), take) for take in range(self.corpus.takes)]
+        slots = [Slot(prompt, take) for take in range(self.corpus.takes)]
         missing = [slot for slot in slots if slot not in self.corpus.done(speaker)]
         if self.view.sitting:
             self.view.sitting.go_to(missing[0] if missing else slots[-1])
@@ -195,7 +206,8 @@ class RecordPage(QWidget):
         assert self.corpus
         self._pause()
         folder = self.corpus.folder.absolute()
-        model = str(folder / "models" / f"{datetime.now():%Y-%m-%d-%H%M%S}")
+        models = self.corpus.models if is_writable(folder) else user_folder() / "models"
+        model = str(models.absolute() / f"{datetime.now():%Y-%m-%d-%H%M%S}")
         job = JobDialog("Training", ["train", str(folder), "--out", model], "Read with it", self)
         job.accepted.connect(lambda: self._leave(model))
         job.open()
@@ -246,6 +258,6 @@ class RecordPage(QWidget):
         for widget in (self.add_speaker, self.train, self._export):
             widget.setEnabled(corpus is not None)
         filed = len(sitting.corpus.done(sitting.speaker)) if sitting else 0
-        if corpus and filed != self._filed:
+        if corpus and (filed != self._filed or corpus.speakers != self._grid.speakers):
             self._filed = filed
             self._grid.show_corpus(corpus)

@@ -141,8 +141,10 @@ class Sitting:
         elif self.phase is Phase.RECORDING:
             if sight.speaking and not self.is_stopped:  # what was heard may have been a false start
                 self._deadline = max(self._deadline, self._now + _MARGIN)
-            if self._now >= min(self._deadline, self._cue + _LONGEST_TAKE):
+            if self._now >= self._deadline:
                 self._end_take()
+            elif self._now >= self._cue + _LONGEST_TAKE:
+                self._end_take(interrupted=sight.speaking)
 
     def note_reading(self, reading: Reading) -> None:
         is_answer = reading.final and reading.utterance.end > self._cue + 0.3
@@ -155,7 +157,7 @@ class Sitting:
         try:
             draft = self.corpus.new_draft(self.speaker)
         except (CorpusError, OSError) as error:
-            self.pause(str(error))
+            self.pause(f"Nothing can be recorded: {_cause(error)}")
             return
         aloud = self.speaker.voice == "aloud"
         with self._lock:
@@ -164,17 +166,17 @@ class Sitting:
         self._cue, self._deadline = self._now, float("inf")
         self._is_answered = self.is_stopped = False
 
-    def _end_take(self) -> None:
+    def _end_take(self, interrupted: bool = False) -> None:
         assert self._writer
         self.phase = Phase.SAVING
-        self._writer.finish(list(self._sights))
+        self._writer.finish(list(self._sights), interrupted)
 
     def _file_take(self) -> None:
         assert self._writer
         try:
             problems, self._unkept = self._writer.result.result().problems, self._writer.draft
             if problems and not self.practice:
-                self._unkept = self.corpus.set_aside(self.slot, self._unkept)
+                self._unkept = self.corpus.set_aside(self.speaker, self.slot, self._unkept)
         except (CorpusError, OSError) as error:
             self._drop_writer()
             self.phase, self.message, self._unkept = Phase.READY, str(error), None
@@ -193,8 +195,8 @@ class Sitting:
         else:
             try:
                 self.corpus.keep(self.speaker, self.slot, self._unkept)
-            except OSError as error:
-                self.message = f"The take could not be saved: {error.strerror}"
+            except (CorpusError, OSError) as error:
+                self.message = f"The take could not be saved: {_cause(error)}"
                 return
             self.message, self._unkept, self._just_kept = "Saved.", None, self.slot
             self._go_on()
@@ -214,6 +216,10 @@ class Sitting:
             writer, self._writer = self._writer, None
         if writer:
             writer.abandon()
+
+
+def _cause(error: CorpusError | OSError) -> str:
+    return f"{error.filename}: {error.strerror}" if isinstance(error, OSError) else str(error)
 
 
 def slots_in_order(corpus: RecordedCorpus, speaker: Speaker) -> list[Slot]:

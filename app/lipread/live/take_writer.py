@@ -44,6 +44,7 @@ class TakeWriter:
         self._frames: Queue[Frame | None] = Queue()
         self._times: list[float] = []
         self._sights: Sequence[Sight] | None = None
+        self._interrupted = False
         for frame in earlier:
             self.add(frame)
         self._thread = threading.Thread(target=self._work, name="lipread", daemon=True)
@@ -54,9 +55,9 @@ class TakeWriter:
         if self._frames.qsize() < _BACKLOG:
             self._frames.put(frame)
 
-    def finish(self, sights: Sequence[Sight]) -> None:
+    def finish(self, sights: Sequence[Sight], interrupted: bool) -> None:
         """End the take, given what was seen during it. `result` follows soon."""
-        self._sights = sights
+        self._sights, self._interrupted = sights, interrupted
         self._frames.put(None)
 
     def abandon(self) -> None:
@@ -106,8 +107,10 @@ class TakeWriter:
             write_arrays(self.draft / LIPS, vars(speech))
         trim = (round(speech.start, 3), round(speech.end, 3)) if speech else None
         expects_voice = self._aloud and self._microphone is not None
-        problems = tuple(find_problems(self._times, sights, speech, sound, expects_voice))
-        notes = Notes(FORMAT, trim, problems, has_sound=sound is not None)
+        problems = find_problems(
+            self._times, sights, speech, sound, expects_voice, self._interrupted
+        )
+        notes = Notes(FORMAT, trim, tuple(problems), has_sound=sound is not None)
         write_json(self.draft / NOTES, notes)
         return notes
 

@@ -1,0 +1,42 @@
+"""Finds the models in a recorded corpus that were trained on a speaker."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from lipread.recognition.model import MANIFEST
+
+EVALUATION = "evaluation.json"
+
+
+@dataclass(frozen=True)
+class _Evaluation:
+    speakers: dict[str, msgspec.Raw]
+
+
+@dataclass(frozen=True)
+class _Model:
+    encoder_speakers: dict[str, str]
+
+
+def models_trained_on(speaker_id: str, models: Path) -> list[Path]:
+    """With those that are unfinished or damaged, and so cannot show that they were not."""
+    folders = filter(Path.is_dir, models.glob("*"))
+    return [folder for folder in folders if _may_know(folder, speaker_id)]
+
+
+def _may_know(folder: Path, speaker_id: str) -> bool:
+    if folder.name.startswith("."):
+        return True  # a draft
+    try:
+        if (folder / EVALUATION).exists():
+            report = msgspec.json.decode((folder / EVALUATION).read_bytes(), type=_Evaluation)
+            if speaker_id in report.speakers:
+                return True
+        if (folder / MANIFEST).exists():
+            model = msgspec.json.decode((folder / MANIFEST).read_bytes(), type=_Model)
+            return speaker_id in model.encoder_speakers
+    except msgspec.MsgspecError:
+        return True
+    return False
