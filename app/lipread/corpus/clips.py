@@ -5,7 +5,8 @@ import hashlib
 import os
 import threading
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -19,16 +20,15 @@ from lipread.labels import from_folder_name
 from lipread.lips.spotter import Spotter
 from lipread.lips.trackers import make_tracker
 from lipread.lips.utterance import Utterance
-from lipread.storage import DAMAGE, read_arrays, write_arrays
+from lipread.storage import DAMAGE, read_arrays, visible_entries, write_arrays
 from lipread.tables import unguarded
 from lipread.vocabulary import PHRASES, WORDS
 
 INDEX = "index.csv"
 MIRACL_GROUPS = {"words": WORDS, "phrases": PHRASES}
 
-_TRACKING_VERSION = 1  # raise it when tracking changes, so that old caches are passed over
+_TRACKING_VERSION = 2  # raise it when tracking changes, so that old caches are passed over
 _WORTH_WORKERS = 40  # clips; starting a worker takes as long as tracking twenty
-_CLUTTER = ("thumbs.db", "desktop.ini", "__macosx")
 
 
 @dataclass(frozen=True)
@@ -37,40 +37,53 @@ class Clip:
     label: str
     number: int
     path: Path
+    fault: str = ""
+    """A line that says why it cannot be used, if it cannot."""
 
 
 def entries(folder: Path) -> list[Path]:
     """What a folder holds, in order, less what operating systems leave in it."""
     try:
-        paths = [path for path in folder.iterdir() if not path.name.startswith(".")]
+        return sorted(visible_entries(folder), key=in_number_order)
     except OSError as error:
         raise CorpusError(f"{folder}: {error.strerror}") from error
-    return sorted((p for p in paths if p.name.lower() not in _CLUTTER), key=in_number_order)
 
 
 def clips_of_corpus(folder: Path) -> Iterator[Clip]:
     """`<speaker>/<label>/<take>`, or MIRACL-VC1's `<speaker>/words/<number>/<take>`."""
     names = _exported_names(folder / INDEX)
+    exported = {parent for path in names for parent in path.parents}
     for speaker in filter(Path.is_dir, entries(folder)):
-        for clip in clips_of_speaker(speaker):
-            who, label = names.get(clip.path, (clip.speaker, clip.label))
-            yield Clip(who, label, clip.number, clip.path)
+        try:
+            clips = list(clips_of_speaker(speaker))
+        except CorpusError as error:
+            yield Clip(speaker.name, "", 0, speaker, str(error))
+            continue
+        for clip in clips:
+            if clip.path in names:
+                yield Clip(*names[clip.path], clip.number, clip.path)
+            elif speaker in exported:
+                yield replace(clip, fault=f"{clip.path}: not in {folder / INDEX}")
+            else:
+                yield clip
 
 
 def clips_of_speaker(folder: Path) -> Iterator[Clip]:
     for label, place in _label_folders(folder):
         for count, path in enumerate(entries(place), 1):
             number = int(path.stem) if path.stem.isdecimal() and len(path.stem) < 4 else count
-            yield Clip(folder.name, label, number, path)
+            fault = f"{path}: MIRACL-VC1 has no number {place.name}, and no {INDEX} gives its label"
+            yield Clip(folder.name, label or "", number, path, fault if label is None else "")
 
 
-def _label_folders(speaker: Path) -> Iterator[tuple[str, Path]]:
+def _label_folders(speaker: Path) -> Iterator[tuple[str | None, Path]]:
+    """The label is None for a number beyond MIRACL-VC1's, which only an export's index explains."""
     for folder in filter(Path.is_dir, entries(speaker)):
         numbered = [path for path in entries(folder) if path.is_dir() and path.name.isdecimal()]
         commands = MIRACL_GROUPS.get(folder.name)
         if commands and numbered and not pictures_in(numbered[0]):
             names = dict(enumerate(commands, 1))
-            yield from ((names.get(int(path.name), path.name), path) for path in numbered)
+            yield from ((names.get(int(path.name)), path) for path in numbered)
         else:
             yield from_folder_name(folder.name), folder
 
@@ -101,19 +114,18 @@ def track_clips(
 
 def _track(path: Path, tracker: str, fps: float, cache: Path | None) -> Utterance | str:
     kept = cache / f"{_fingerprint(path, tracker, fps)}.npz" if cache else None
-    if kept and kept.exists():
-        try:
+    if kept:
+        with suppress(*DAMAGE):  # missing or damaged, so it is tracked anew
             return Utterance.from_arrays(read_arrays(kept))
-        except DAMAGE:
-            kept.unlink()
     spotter = _spotter(tracker, threading.get_ident())
     try:
         utterance = spotter.spot_one(open_source(path, fps).frames())
     except SourceError as error:
         return str(error)
     if utterance and kept:
-        kept.parent.mkdir(parents=True, exist_ok=True)
-        write_arrays(kept, vars(utterance))
+        with suppress(OSError):  # the cache only saves time
+            kept.parent.mkdir(parents=True, exist_ok=True)
+            write_arrays(kept, vars(utterance))
     return utterance or f"{path}: {spotter.why_nothing}"
 
 

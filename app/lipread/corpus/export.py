@@ -1,11 +1,14 @@
 """Exports a recorded corpus in the layouts of the two papers' data sets."""
 
-from collections.abc import Iterator
+import errno
+import os
+import shutil
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import av
 import numpy as np
-from joblib import Parallel, delayed
 from PIL import Image
 from tqdm import tqdm
 
@@ -19,34 +22,34 @@ from lipread.features.length import interpolate, path_graph
 from lipread.lips.face import Face
 from lipread.lips.patch import cut_mouth
 from lipread.lips.utterance import RATE
-from lipread.storage import DAMAGE, read_arrays
+from lipread.storage import DAMAGE, new_folder, read_arrays
 from lipread.tables import write_table
 
 _COLUMNS = ("path", "speaker", "label", "hint", "take", "voice", "problems")
 _MOUTH_FRAMES = 30
+_SHORTFALL = 0.1  # seconds: more than a frame, so the video has been cut short
+_DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
 
 
 def export(corpus: RecordedCorpus, target: Path, layout: str) -> tuple[int, list[str]]:
     """Write `miracl` or `mouths`. Returns how many takes, and a line for each that was left out."""
-    target.mkdir(parents=True, exist_ok=True)
-    if any(target.iterdir()):
-        raise CorpusError(f"{target} is not empty. Choose a new or an empty folder.")
     takes = list(corpus.current_takes())
     places = [_place(corpus, take, layout) for take in takes]
-    jobs = (delayed(_write)(take, target / place) for take, place in zip(takes, places))
-    faults = Parallel(-1, prefer="threads", return_as="generator")(jobs)
-    faults = list(tqdm(faults, "Exporting", len(takes), unit="take", disable=None))
-    rows = [
-        (
-            *(place.as_posix(), take.speaker.id, prompt.text, prompt.hint, take.slot.take + 1),
-            *(take.speaker.voice, "; ".join(take.notes().problems)),
-        )
-        for take, place, fault in zip(takes, places, faults)
-        if not fault
-        for prompt in [corpus.prompts[take.slot.prompt]]
-    ]
-    write_table(target / INDEX, _COLUMNS, rows)
-    return len(rows), list(filter(None, faults))
+    with new_folder(target) as draft:
+        faults = _write_all(takes, [draft / place for place in places])
+        rows = [
+            _row(corpus, take, place)
+            for take, place, fault in zip(takes, places, faults)
+            if not fault
+        ]
+        write_table(draft / INDEX, _COLUMNS, rows)
+    return len(rows), [*corpus.faults, *filter(None, faults)]
+
+
+def _row(corpus: RecordedCorpus, take: StoredTake, place: Path) -> tuple[object, ...]:
+    prompt, speaker = corpus.prompts[take.slot.prompt], take.speaker
+    about = prompt.text, prompt.hint, take.slot.take + 1, speaker.voice
+    return place.as_posix(), speaker.id, *about, "; ".join(take.notes().problems)
 
 
 def _place(corpus: RecordedCorpus, take: StoredTake, layout: str) -> Path:
@@ -61,22 +64,39 @@ def _place(corpus: RecordedCorpus, take: StoredTake, layout: str) -> Path:
     return Path(code, "phrases", f"{10 + number:02}", count)
 
 
-def _write(take: StoredTake, target: Path) -> str | None:
+def _write_all(takes: Sequence[StoredTake], targets: Sequence[Path]) -> list[str | None]:
+    """For each take, why it was left out, or None."""
+    pool = ThreadPoolExecutor(os.cpu_count())
     try:
-        speech = take.utterance()
-        frames = _evenly(take, speech.times[0], speech.times[-1], 30 if target.suffix else RATE)
-        (target.parent if target.suffix else target).mkdir(parents=True, exist_ok=True)
-        if target.suffix:
-            _write_mouths(take, frames, target)
-        else:
-            for count, frame in enumerate(frames, 1):
-                picture = Image.fromarray(frame.image[..., ::-1])
-                picture.save(target / f"color_{count:03}.jpg", quality=92)
-    except LipreadError as error:
-        return str(error)
-    except (*DAMAGE, av.FFmpegError) as error:
-        return f"{take.folder}: {error}"
+        faults = pool.map(_write_or_leave_out, takes, targets)
+        return list(tqdm(faults, "Exporting", len(takes), unit="take", disable=None))
+    finally:
+        pool.shutdown(cancel_futures=True)  # after Ctrl+C, no thread may write into the draft
+
+
+def _write_or_leave_out(take: StoredTake, target: Path) -> str | None:
+    try:
+        _write(take, target)
+    except (LipreadError, *DAMAGE, av.FFmpegError) as error:
+        if isinstance(error, OSError) and error.errno in _DISK_FULL:
+            raise  # no fault of this take's
+        if target.is_dir():
+            shutil.rmtree(target)
+        target.unlink(missing_ok=True)
+        return str(error) if isinstance(error, LipreadError) else f"{take.folder}: {error}"
     return None
+
+
+def _write(take: StoredTake, target: Path) -> None:
+    speech = take.utterance()
+    frames = _evenly(take, speech.times[0], speech.times[-1], 30 if target.suffix else RATE)
+    (target.parent if target.suffix else target).mkdir(parents=True, exist_ok=True)
+    if target.suffix:
+        _write_mouths(take, frames, target)
+    else:
+        for count, frame in enumerate(frames, 1):
+            picture = Image.fromarray(frame.image[..., ::-1])
+            picture.save(target / f"color_{count:03}.jpg", quality=92)
 
 
 def _evenly(take: StoredTake, start: float, end: float, rate: int) -> Iterator[Frame]:
@@ -89,6 +109,8 @@ def _evenly(take: StoredTake, start: float, end: float, rate: int) -> Iterator[F
             if due > end + 0.5 / rate:
                 return
         before = frame
+    if before is None or before.time < end - _SHORTFALL:
+        raise CorpusError(f"{take.folder / VIDEO} ends before the speech does")
 
 
 def _write_mouths(take: StoredTake, frames: Iterator[Frame], target: Path) -> None:

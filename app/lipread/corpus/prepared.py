@@ -17,6 +17,8 @@ _KINDS = {
     **dict.fromkeys(("lengths", "takes"), ("iu", "whole numbers")),
     **dict.fromkeys(("fps", "aspect", "landmarks"), ("iuf", "numbers")),
 }
+_SLOWEST, _FASTEST = 1, 1000  # frames a second, as for --fps
+_LONGEST_TAKE = 60  # seconds; the memory that a take needs grows with its length
 
 
 def read_prepared(path: Path) -> list[Take]:
@@ -62,8 +64,10 @@ def load_prepared(path: Path) -> dict[str, Array]:
         raise CorpusError(f"{path}: lengths, labels and takes differ in size")
     if lengths.sum() != len(frames) or not lengths.size or lengths.min() < 2:
         raise CorpusError(f"{path}: lengths must be 2 or more, and add up to the number of frames")
-    if stored["fps"].shape or not stored["fps"] > 0:
-        raise CorpusError(f"{path}: fps must be one number above 0")
+    if stored["fps"].shape or not _SLOWEST <= stored["fps"] <= _FASTEST:
+        raise CorpusError(f"{path}: fps must be one number from {_SLOWEST} to {_FASTEST}")
+    if lengths.max() > _LONGEST_TAKE * float(stored["fps"]):
+        raise CorpusError(f"{path}: at that fps, a take lasts more than {_LONGEST_TAKE} seconds")
     for key, shape in (("aspect", (len(frames),)), ("landmarks", (len(frames), 20, 2))):
         if key in stored and stored[key].shape != shape:
             raise CorpusError(f"{path}: {key} must have the shape {shape}")
