@@ -33,9 +33,8 @@ def test_without_pytorch_a_whole_model_is_trained_from_videos(lipread, tmp_path,
     result = lipread("train", tmp_path / "corpus", "--out", tmp_path / "model")
     assert "4.mp4: the file is empty" in result.stderr
     assert reads(tmp_path / "model") == LABELS
-    assert (
-        "holds a model" in lipread("train", tmp_path / "corpus", "--out", tmp_path / "model").stderr
-    )
+    again = lipread("train", tmp_path / "corpus", "--out", tmp_path / "model")
+    assert "holds model.json already" in again.stderr
     refused = lipread(
         "train", tmp_path / "corpus", "--network", "scratch", "--out", tmp_path / "new"
     )

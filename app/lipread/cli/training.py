@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from lipread.cli import options
-from lipread.errors import ChoiceError, ModelError
+from lipread.errors import ChoiceError
 
 if TYPE_CHECKING:
     from lipread.arrays import Array
     from lipread.recognition.model import Model
+    from lipread.training.evaluation import Evaluation
     from lipread.training.examples import Examples
     from lipread.training.fitting import Recipe
 
@@ -43,6 +44,7 @@ def _fitting_options(command: Callable[..., None]) -> Callable[..., None]:
         click.option("--base", metavar="DIR", help="The model to borrow from, if not the bundled."),
         click.option("--epochs", type=click.IntRange(1), help="Of each network that is trained."),
         click.option("--seed", type=click.IntRange(0), default=0, show_default=True),
+        click.option("--overwrite", is_flag=True, help="Replace the model or report in --out."),
         options.tracker,
         options.fps,
     )
@@ -55,27 +57,26 @@ def _fitting_options(command: Callable[..., None]) -> Callable[..., None]:
 @_fitting_options
 @click.option("--out", default="lipread-model", show_default=True, type=Path, metavar="DIR")
 @click.option("--paper-cnn", is_flag=True, help="Train the paper-cnn engine too.")
-def train(out: Path, paper_cnn: bool, **fitting: Any) -> None:
+def train(out: Path, overwrite: bool, paper_cnn: bool, **fitting: Any) -> None:
     """Train a model that `--model` loads. If it is interrupted, run it again to resume."""
-    from lipread.recognition.model import MANIFEST, save_model
+    from lipread.recognition.model import MODEL_FILES, save_model
     from lipread.training.evaluation import evaluate as summarise
     from lipread.training.fitting import require_pytorch
-    from lipread.training.report import summary, write_report
+    from lipread.training.report import REPORT_FILES, summary, write_report
     from lipread.training.train import calibration_splits, train_model
 
-    out.mkdir(parents=True, exist_ok=True)
-    if (out / MANIFEST).exists():
-        raise ModelError(f"{out} holds a model already. Choose another --out, or delete it.")
     if paper_cnn:
         require_pytorch()
-    job = _Job.prepare(_MEMBERS, **fitting)
-    protocol, splits = calibration_splits(job.examples)
-    model, outcomes = train_model(job.examples, splits, job.recipe, job.work, paper_cnn)
-    notes = [job.leak] if job.leak else []
-    evaluation = summarise(job.examples, outcomes, protocol, notes, job.unreadable)
-    write_report(evaluation, out)
-    save_model(model, out)
-    shutil.rmtree(job.work)
+    # The fits outlast the output folder, so that they are kept if it cannot be put in place.
+    with ExitStack() as fits, _output(out, (*MODEL_FILES, *REPORT_FILES), overwrite) as draft:
+        job = _Job.prepare(_MEMBERS, **fitting)
+        work = fits.enter_context(job.work_folder("train"))
+        protocol, splits = calibration_splits(job.examples)
+        model, outcomes = train_model(job.examples, splits, job.recipe, work, paper_cnn)
+        notes = [job.leak] if job.leak else []
+        evaluation = summarise(job.examples, outcomes, protocol, notes, job.unreadable)
+        write_report(evaluation, draft)
+        save_model(model, draft)
     click.echo(f"{summary(evaluation)}\nThe model is in {out}.")
 
 
@@ -91,41 +92,58 @@ def train(out: Path, paper_cnn: bool, **fitting: Any) -> None:
     help="How many takes train, for later-takes and teaching.",
 )
 @click.option("--out", default="lipread-evaluation", show_default=True, type=Path, metavar="DIR")
-def evaluate(protocol: str, members: str, train_takes: int, out: Path, **fitting: Any) -> None:
+def evaluate(
+    protocol: str, members: str, train_takes: int, out: Path, overwrite: bool, **fitting: Any
+) -> None:
     """Train and test under a protocol, and write JSON and an HTML report."""
-    from lipread.training import evaluation, splits
-    from lipread.training.fitting import fit_splits
-    from lipread.training.report import summary, write_report
+    from lipread.training.report import PAGE, REPORT_FILES, summary, write_report
 
     chosen = tuple(dict.fromkeys(name.strip() for name in members.split(",")))
     if unknown := set(chosen) - {*_MEMBERS, "paper-cnn"}:
         raise ChoiceError(f"There is no member '{unknown.pop()}'.")
     if protocol == "speaker-dependent" and fitting["network"] == "auto":
         fitting["network"] = "head"  # one speaker's takes are too few for a whole network
-    out.mkdir(parents=True, exist_ok=True)
-    job = _Job.prepare(chosen, **fitting).without_leak()
+    with ExitStack() as fits, _output(out, REPORT_FILES, overwrite) as draft:
+        job = _Job.prepare(chosen, **fitting).without_leak()
+        work = fits.enter_context(job.work_folder(protocol))
+        figures = _measure(job, protocol, train_takes, fitting["base"], work)
+        write_report(figures, draft)
+    click.echo(f"{summary(figures)}\nThe report is {out / PAGE}.")
+
+
+@contextmanager
+def _output(out: Path, names: Sequence[str], overwrite: bool) -> Iterator[Path]:
+    from lipread.storage import FolderInUseError, new_folder
+
+    try:
+        with new_folder(out, names, overwrite) as draft:
+            yield draft
+    except FolderInUseError as error:
+        raise FolderInUseError(f"{error} Choose another --out, or add --overwrite.") from error
+
+
+def _measure(
+    job: _Job, protocol: str, train_takes: int, base: str | None, work: Path
+) -> Evaluation:
+    from lipread.training import evaluation, splits
+    from lipread.training.fitting import fit_splits
+
     takes, name = job.examples.takes, _PROTOCOLS[protocol]
     if protocol == "teaching":
-        models = _models_to_teach(job, fitting["base"])
-        figures = evaluation.evaluate_teaching(
-            job.examples, models, train_takes, name, job.unreadable
-        )
-    else:
-        parts = {
-            "folds": lambda: splits.speaker_folds(takes),
-            "speaker-out": lambda: splits.leave_one_speaker_out(takes),
-            "speaker-dependent": lambda: splits.speaker_dependent(takes),
-            "random": lambda: splits.random_split(takes, job.recipe.seed),
-            "later-takes": lambda: splits.later_takes(takes, train_takes),
-        }[protocol]()
-        outcomes = fit_splits(job.examples, parts, job.recipe, job.work)
-        figures = evaluation.evaluate(job.examples, outcomes, name, job.notes, job.unreadable)
-    write_report(figures, out)
-    shutil.rmtree(job.work, ignore_errors=True)
-    click.echo(f"{summary(figures)}\nThe report is {out / 'evaluation.html'}.")
+        models = _models_to_teach(job, base, work)
+        return evaluation.evaluate_teaching(job.examples, models, train_takes, name, job.unreadable)
+    parts = {
+        "folds": lambda: splits.speaker_folds(takes),
+        "speaker-out": lambda: splits.leave_one_speaker_out(takes),
+        "speaker-dependent": lambda: splits.speaker_dependent(takes),
+        "random": lambda: splits.random_split(takes, job.recipe.seed),
+        "later-takes": lambda: splits.later_takes(takes, train_takes),
+    }[protocol]()
+    outcomes = fit_splits(job.examples, parts, job.recipe, work)
+    return evaluation.evaluate(job.examples, outcomes, name, job.notes, job.unreadable)
 
 
-def _models_to_teach(job: _Job, base: str | None) -> list[tuple[Model, Array]]:
+def _models_to_teach(job: _Job, base: str | None, work: Path) -> list[tuple[Model, Array]]:
     """One for each speaker fold if networks are trained; otherwise the base model for all."""
     import numpy as np
 
@@ -138,7 +156,7 @@ def _models_to_teach(job: _Job, base: str | None) -> list[tuple[Model, Array]]:
         raise ChoiceError(f"Teaching is measured with all four members. {' '.join(job.notes)}")
     if not job.recipe.from_scratch:
         return [(load_model(base), np.ones(len(job.examples.takes), bool))]
-    outcomes = fit_splits(job.examples, speaker_folds(job.examples.takes), job.recipe, job.work)
+    outcomes = fit_splits(job.examples, speaker_folds(job.examples.takes), job.recipe, work)
     return [(model, outcome.split.test) for outcome, model in held_out_models(outcomes)]
 
 
@@ -176,11 +194,11 @@ class _Job:
             Examples.of(loaded.takes, seed), recipe, cache_folder(corpora), loaded.unreadable
         )
 
-    @property
-    def work(self) -> Path:
+    def work_folder(self, purpose: str) -> AbstractContextManager[Path]:
+        from lipread.storage import resumable_folder
         from lipread.training.fitting import work_folder
 
-        return work_folder(self.cache, self.examples, self.recipe)
+        return resumable_folder(work_folder(self.cache, self.examples, self.recipe, purpose))
 
     @property
     def leak(self) -> str:

@@ -22,6 +22,9 @@ MANIFEST = "model.json"
 
 _ENCODER, _ARRAYS, _PAPER = "encoder.onnx", "members.npz", "paper-cnn.onnx"
 
+MODEL_FILES = (MANIFEST, _ENCODER, _ARRAYS, _PAPER)
+"""All that `save_model` may write."""
+
 
 @dataclass(frozen=True, eq=False)
 class Model:
@@ -85,6 +88,7 @@ def unpack_members(outline: Outline, contents: dict[str, bytes]) -> Members:
 
 
 def save_model(model: Model, folder: Path) -> None:
+    """Write the files. For the folder to appear whole, give it one from `storage.new_folder`."""
     outline, contents = pack_members(model.members)
     folder.mkdir(parents=True, exist_ok=True)
     for name, data in contents.items():

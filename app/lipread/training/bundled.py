@@ -3,7 +3,6 @@
 python -m lipread.training.bundled DATA models build/models
 """
 
-import shutil
 import sys
 from dataclasses import fields
 from pathlib import Path
@@ -14,12 +13,13 @@ from joblib import Parallel, delayed
 from lipread.corpus.loading import load_corpora
 from lipread.lips.regression import ShapeRegressor
 from lipread.recognition.members import Features
-from lipread.recognition.model import save_model
+from lipread.recognition.model import MODEL_FILES, Model, save_model
 from lipread.recognition.network import Encoder
+from lipread.storage import new_folder, resumable_folder
 from lipread.training.evaluation import evaluate
 from lipread.training.examples import Examples
 from lipread.training.fitting import Recipe, work_folder
-from lipread.training.report import summary, write_report
+from lipread.training.report import REPORT_FILES, summary, write_report
 from lipread.training.splits import speaker_folds
 from lipread.training.talk import Talk, grid_talk, letter_sentences
 from lipread.training.train import held_out_models, train_model
@@ -42,17 +42,22 @@ def rebuild(data: Path, models: Path, work: Path) -> None:
     """`work` keeps the checkpoints, the report, and each fold's model for the benchmarks."""
     examples = Examples.of(load_corpora([data / "miracl" / "lips"]).takes, seed=0)
     folds, recipe = speaker_folds(examples.takes), bundled_recipe(data, work)
-    fits = work_folder(work, examples, recipe)
-    model, outcomes = train_model(examples, folds, recipe, fits, paper_cnn=True)
-    save_model(model, models / "default")
-    for outcome, held_out in held_out_models(outcomes):
-        save_model(held_out, work / outcome.split.name)
-        if outcome.split.name == "fold0":
-            save_model(held_out, models / "fold0")
-    evaluation = evaluate(examples, outcomes, "speaker folds (unseen speakers)")
-    write_report(evaluation, work)
-    shutil.rmtree(fits)  # or the next rebuild would resume this one
+    with resumable_folder(work_folder(work, examples, recipe)) as fits:
+        model, outcomes = train_model(examples, folds, recipe, fits, paper_cnn=True)
+        _replace_model(model, models / "default")
+        for outcome, held_out in held_out_models(outcomes):
+            _replace_model(held_out, work / outcome.split.name)
+            if outcome.split.name == "fold0":
+                _replace_model(held_out, models / "fold0")
+        evaluation = evaluate(examples, outcomes, "speaker folds (unseen speakers)")
+        with new_folder(work, REPORT_FILES, overwrite=True) as draft:
+            write_report(evaluation, draft)
     print(summary(evaluation))
+
+
+def _replace_model(model: Model, folder: Path) -> None:
+    with new_folder(folder, MODEL_FILES, overwrite=True) as draft:
+        save_model(model, draft)
 
 
 if __name__ == "__main__":

@@ -3,12 +3,15 @@
 import io
 import warnings
 from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from pickle import UnpicklingError
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from lipread.storage import replacing
+from lipread.storage import DAMAGE, replacing
 from lipread.training.progress import Run, report
 
 
@@ -24,8 +27,7 @@ def run_epochs(
 ) -> None:
     """Step on every loss that `losses(epoch, rng)` yields. Resuming gives the very same weights."""
     done = 0
-    if run.checkpoint.exists():
-        saved = torch.load(run.checkpoint, "cpu", weights_only=True)
+    if saved := _read_checkpoint(run.checkpoint):
         network.load_state_dict(saved["network"])
         optimiser.load_state_dict(saved["optimiser"])
         done = saved["done"]
@@ -44,6 +46,14 @@ def run_epochs(
             torch.save({**state, "done": epoch + 1}, file)
         report(f"{run.name}: epoch {epoch + 1} of {run.epochs}, loss {np.mean(seen):.3f}")
     network.eval().cpu()
+
+
+def _read_checkpoint(path: Path) -> dict[str, Any] | None:
+    """None if it is missing or damaged, and so training has to start over."""
+    try:
+        return torch.load(path, "cpu", weights_only=True)
+    except (*DAMAGE, UnpicklingError):
+        return None
 
 
 def to_onnx(

@@ -12,7 +12,7 @@ import numpy as np
 
 from lipread.arrays import Array
 from lipread.corpus.take import Take
-from lipread.errors import ChoiceError
+from lipread.errors import ChoiceError, ModelError
 from lipread.lips.utterance import Utterance
 from lipread.recognition.calibration import MEMBERS, PAPER_CNN
 from lipread.recognition.linear import Linear
@@ -65,12 +65,9 @@ def suits_scratch(takes: Sequence[Take]) -> bool:
     return len(takes) >= _SCRATCH_TAKES and len(speakers) >= _SCRATCH_SPEAKERS and has_pytorch()
 
 
-def work_folder(cache: Path, examples: Examples, recipe: Recipe) -> Path:
-    """Where this very job keeps what it has finished, so that it can resume."""
-    facts = examples.fingerprint, recipe.from_scratch, recipe.seed, recipe.epochs, recipe.members
-    digest = hashlib.sha256(repr((*facts, recipe.paper_epochs)).encode())
-    digest.update(b"" if recipe.from_scratch else recipe.base.encoder.graph)
-    return cache / "fitting" / digest.hexdigest()[:16]
+def work_folder(cache: Path, examples: Examples, recipe: Recipe, job: str = "") -> Path:
+    """Where this very job keeps what it has finished. All that shapes a fit is in the name."""
+    return cache / "fitting" / joblib.hash((examples.fingerprint, recipe, job))[:16]
 
 
 def fit_splits(
@@ -81,7 +78,7 @@ def fit_splits(
         recipe = replace(recipe, base=_sized_for(recipe.base, examples))
     masks = (hashlib.sha256(np.r_[s.train, s.test].tobytes()).hexdigest()[:16] for s in splits)
     stems = [work / name for name in masks]
-    pending = [(s, stem) for s, stem in zip(splits, stems) if not stem.exists()]
+    pending = [(s, stem) for s, stem in zip(splits, stems) if not Outcome.load(stem, s)]
     if len(pending) < len(splits):
         report(f"Resuming: {len(splits) - len(pending)} of {len(splits)} fits are done.")
     table = _shared_features(examples, recipe) if pending else {}
@@ -93,7 +90,10 @@ def fit_splits(
     jobs = (joblib.delayed(_fit_and_keep)(examples, table, recipe, *job) for job in pending)
     for count, name in enumerate(pool(jobs), len(splits) - len(pending) + 1):
         report(f"Fitted {count} of {len(splits)}: {name}")
-    return [Outcome.load(stem, split) for split, stem in zip(splits, stems)]
+    outcomes = [each for s, stem in zip(splits, stems) if (each := Outcome.load(stem, s))]
+    if len(outcomes) < len(splits):
+        raise ModelError(f"{work} was changed during training. Run this again.")
+    return outcomes
 
 
 def _sized_for(base: Features, examples: Examples) -> Features:

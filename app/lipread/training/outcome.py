@@ -6,7 +6,6 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from lipread.errors import ModelError
 from lipread.recognition.members import Members
 from lipread.recognition.model import Outline, pack_members, unpack_members
 from lipread.storage import DAMAGE, read_arrays, write_arrays
@@ -35,11 +34,12 @@ class Outcome:
         write_arrays(path, arrays)
 
     @classmethod
-    def load(cls, path: Path, split: Split) -> "Outcome":
+    def load(cls, path: Path, split: Split) -> "Outcome | None":
+        """None if the file is missing or damaged, and so the split has to be fitted."""
         try:
             stored = read_arrays(path)
-        except DAMAGE as error:
-            raise ModelError(f"{path} is damaged. Delete it, and run this again.") from error
+        except DAMAGE:
+            return None
         files, scores, rows = (
             {key.removeprefix(kind): v for key, v in stored.items() if key.startswith(kind)}
             for kind in ("file:", "scores:", "row:")

@@ -5,17 +5,21 @@ from pathlib import Path
 
 import jinja2
 
+from lipread.corpus.trained import EVALUATION
 from lipread.storage import replacing, write_json
 from lipread.training.evaluation import Accuracy, Evaluation
+
+PAGE = "evaluation.html"
+REPORT_FILES = (EVALUATION, PAGE)
 
 
 def write_report(evaluation: Evaluation, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    write_json(folder / "evaluation.json", evaluation)
+    write_json(folder / EVALUATION, evaluation)
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
     environment.filters["percent"] = lambda share: f"{100 * share:.1f}"
     template = files("lipread.resources").joinpath("report.html").read_text(encoding="utf-8")
-    with replacing(folder / "evaluation.html") as file:
+    with replacing(folder / PAGE) as file:
         file.write(environment.from_string(template).render(vars(evaluation)).encode())
 
 
