@@ -125,7 +125,8 @@ class Profiles:
     def scan(self) -> tuple[list[Profile], list[ProfileError]]:
         """The profiles by name, and what is wrong with those that do not open."""
         clear_abandoned_drafts(self.folder)
-        profiles, faults = [], []
+        profiles: list[Profile] = []
+        faults = []
         folders = (manifest.parent for manifest in self.folder.glob(f"[!.]*/{_MANIFEST}"))
         # A copy of a folder has the longer name. Its profile gets a number, to tell them apart.
         for folder in sorted(folders, key=lambda folder: (len(folder.name), folder.name)):
