@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Generator
+from contextlib import suppress
+from decimal import Decimal
+from functools import cache
 from pathlib import Path
 
 import cv2
@@ -14,20 +17,32 @@ from lipread.errors import SourceError
 
 SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp")
 
+# The value of white in pictures of more than 8 bits. Files do not state it: cameras store 8, 10,
+# 12 or 14 bits in 16, and floating point runs to 1.
+_WHITES = (1, *(2**bits - 1 for bits in (8, 10, 12, 14, 16)))
+
 
 def in_number_order(path: Path) -> list[str]:
     """A sort key that puts frame2 before frame10."""
     return [part.zfill(20) for part in re.split(r"(\d+)", path.name.lower())]
 
 
+def _as_decimals(path: Path) -> tuple[str | Decimal, ...]:
+    """A sort key that puts 0.133 before 0.2."""
+    parts = re.split(r"(\d+(?:\.\d+)?)", path.stem.lower())
+    return tuple(Decimal(part) if index % 2 else part for index, part in enumerate(parts))
+
+
 def pictures_in(folder: Path) -> list[Path]:
     """The frames in order, without hidden files and MIRACL-VC1's depth maps."""
-    pictures = (
+    pictures = [
         path
         for path in folder.iterdir()
         if path.suffix.lower() in SUFFIXES and not path.name.startswith((".", "depth_"))
-    )
-    return sorted(pictures, key=in_number_order)
+    ]
+    # Where take1.1 stands beside take1.10, what follows the point is a count and no fraction.
+    are_decimals = len(set(map(_as_decimals, pictures))) == len(pictures)
+    return sorted(pictures, key=_as_decimals if are_decimals else in_number_order)
 
 
 class FrameFolder:
@@ -47,20 +62,42 @@ class FrameFolder:
         if not pictures:
             raise SourceError(f"{self.name}: the folder holds no pictures")
         self.duration = len(pictures) / self.fps
+        white = cache(lambda: _white_of(pictures))
         for index, path in enumerate(pictures):
-            yield Frame(index / self.fps, _read(path))
+            image = _read(path)
+            if image.dtype != np.uint8:
+                image = cv2.convertScaleAbs(image, alpha=255 / white())
+            yield Frame(index / self.fps, image)
+
+
+def _white_of(pictures: list[Path]) -> float:
+    """One value for the whole folder, so that its brightness does not flicker."""
+    brightest = 0.0
+    with suppress(SourceError):  # a bad picture is reported when its turn comes
+        for path in pictures:
+            brightest = max(brightest, float(_read(path).max()))
+    return next((white for white in _WHITES if white >= brightest), brightest)
 
 
 def _read(path: Path) -> Array:
-    # Pillow tells the size before it decodes, and opens any path on Windows; OpenCV does neither.
+    """(height, width, 3), blue first, with all the bits that the file holds."""
+    # Pillow tells the size before it decodes, and notices a cut-off file; OpenCV does neither.
     try:
         with Image.open(path) as picture:
             refuse_above_8k(str(path), *picture.size)
-            # Pillow would clip 16-bit grey, as infrared cameras save it, to white.
-            scaled = picture.point(lambda v: v / 256) if picture.mode == "I;16" else picture
-            upright = ImageOps.exif_transpose(scaled).convert("RGB")
+            is_deep = picture.mode in ("I", "F") or ";16" in str(picture.tile)
+            upright = ImageOps.exif_transpose(picture)
+        if not is_deep:
+            return cv2.cvtColor(np.asarray(upright.convert("RGB")), cv2.COLOR_RGB2BGR)
+        if len(upright.getbands()) == 1:
+            return np.dstack([np.asarray(upright, np.float32)] * 3)
+        # Of 16-bit colour, Pillow keeps only the upper 8 bits.
+        deep = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR | cv2.IMREAD_ANYDEPTH)
     except Image.DecompressionBombError as error:
         raise SourceError(f"{path}: the picture is above the limit of 8K") from error
-    except OSError as error:
-        raise SourceError(f"{path}: not a picture, or cut off") from error
-    return cv2.cvtColor(np.asarray(upright), cv2.COLOR_RGB2BGR)
+    except (OSError, SyntaxError, ValueError) as error:  # Pillow's decoders raise all three
+        cause = getattr(error, "strerror", None) or "not a picture, or cut off"
+        raise SourceError(f"{path}: {cause}") from error
+    if deep is None:
+        raise SourceError(f"{path}: the picture's format is not supported")
+    return deep
