@@ -7,7 +7,10 @@ import pytest
 
 from benchmarks import accuracy, teaching
 from benchmarks.common import fold0
+from lipread import Reader, Recogniser, open_source
+from lipread.lips.trackers import make_tracker
 from lipread.training.splits import MIRACL_FOLDS
+from samples import ffmpeg
 
 pytestmark = pytest.mark.usefixtures("data")
 
@@ -25,6 +28,25 @@ def test_streams_hands_free():
     figures = accuracy.streams()
     assert figures["found as one utterance"] >= 117
     assert figures["accepted and right"] >= 72 and figures["accepted and wrong"] <= 13
+
+
+def test_a_close_up_is_read_like_the_clean_video(data, tmp_path):
+    clean = ffmpeg("-t", 12, "-i", accuracy.STREAMS[1], "-c", "copy", tmp_path / "clean.mp4")
+    zoom = "-vf", "crop=180:180,scale=720:720", "-crf", 12, "-preset", "ultrafast"
+    close = ffmpeg("-i", clean, *zoom, tmp_path / "close.mp4")
+    recogniser = Recogniser(Reader(fold0()))
+    expected, found = (
+        [reading.utterance.start for reading in recogniser.read(open_source(path))]
+        for path in (clean, close)
+    )
+    assert len(expected) == 5 and found == pytest.approx(expected, abs=0.2)
+
+
+def test_every_take_has_its_face_from_the_first_frame(data):
+    tracker = make_tracker()
+    for path in sorted((data / "miracl" / "faces").glob("*/*/*.mp4"))[::3]:
+        tracker.reset()
+        assert tracker.track(next(open_source(path).frames())), path
 
 
 def test_sentences_are_found_whole_and_rejected():

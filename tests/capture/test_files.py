@@ -1,11 +1,16 @@
 """Videos and folders as people really have them, read through the whole recogniser."""
 
+import re
+from functools import partial
+from itertools import pairwise
+
 import av
 import cv2
 import numpy as np
 import pytest
 from PIL import Image
 
+from benchmarks.common import Frames
 from lipread import LipreadError, open_source
 from lipread.capture.synthetic import SyntheticSpeaker
 from samples import ffmpeg, write_video
@@ -72,6 +77,116 @@ def test_a_folder_of_frames_is_read_in_number_order_without_clutter(recogniser, 
     for clutter in ("depth_001.png", "._color_1.JPG", "Thumbs.db"):
         (folder / clutter).write_bytes(b"junk")
     assert words(recogniser, folder, fps=20) == ("stop",)
+
+
+def said_at(recogniser, path):
+    readings = list(recogniser.read(open_source(path)))
+    return [reading.label for reading in readings], [r.utterance.start for r in readings]
+
+
+def with_b_frames(clip, path):
+    coded = ffmpeg("-i", clip, "-bf", 3, "-b_strategy", 0, path.with_suffix(".mp4"))
+    ffmpeg("-i", coded, "-c", "copy", path)
+
+
+def without_still_frames(clip, path):
+    drop_still_frames = "fps=15,mpdecimate=hi=1500:lo=700"
+    ffmpeg("-i", clip, "-vf", drop_still_frames, "-fps_mode", "vfr", *FAST, path)
+
+
+def joined(clip, path, second_begins=0):
+    first = ffmpeg("-i", clip, "-t", 2, *FAST, path.with_name("first.ts"))
+    offset = "-output_ts_offset", second_begins
+    second = ffmpeg("-ss", 2, "-i", clip, *FAST, *offset, path.with_name("second.ts"))
+    path.write_bytes(first.read_bytes() + second.read_bytes())
+
+
+def with_rare_colours(clip, path):
+    ffmpeg("-i", clip, "-c", "copy", "-bsf:v", "h264_metadata=matrix_coefficients=8", path)
+
+
+def with_cover(clip, path):
+    cover = ffmpeg("-i", clip, "-frames:v", 1, path.with_suffix(".jpg"))
+    ffmpeg("-i", cover, "-i", clip, "-map", 0, "-map", 1, "-c", "copy", path)
+
+
+AWKWARD = {
+    "b-frames.avi": with_b_frames,
+    "sparse.mp4": without_still_frames,
+    "joined.ts": joined,
+    "joined an hour later.ts": partial(joined, second_begins=3600),
+    "ycgco.mp4": with_rare_colours,
+    "cover.mkv": with_cover,
+}
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+def test_an_awkward_video_keeps_its_words_and_their_times(recogniser, video, tmp_path, name):
+    AWKWARD[name](video(*SCRIPT), tmp_path / name)
+    times = [frame.time for frame in open_source(tmp_path / name).frames()]
+    assert times[0] == 0 and (np.diff(times) > 0).all()
+    labels, starts = said_at(recogniser, tmp_path / name)
+    assert tuple(labels) == SCRIPT
+    assert starts == pytest.approx(said_at(recogniser, video(*SCRIPT))[1], abs=0.15)
+
+
+def test_a_gap_between_frames_reads_like_a_still_picture(recogniser):
+    frames = list(SyntheticSpeaker(["good bye"], fps=15, rest=2).frames())
+    moving = [now for before, now in pairwise(frames) if (now.image != before.image).any()]
+    [expected], [found] = (
+        list(recogniser.read(Frames(given))) for given in (frames, [frames[0], *moving, frames[-1]])
+    )
+    assert found.utterance.times == pytest.approx(expected.utterance.times)
+    assert found.confidence == pytest.approx(expected.confidence, abs=0.02)
+
+
+def test_a_transport_stream_with_a_hole_is_still_called_damaged(video, tmp_path):
+    path = ffmpeg("-i", video("stop"), "-crf", 5, *FAST, tmp_path / "hole.ts")
+    data, packet = path.read_bytes(), 188
+    path.write_bytes(data[: 20 * packet] + data[30 * packet :])
+    with pytest.raises(LipreadError, match=r"hole\.ts: .*damaged"):
+        list(open_source(path).frames())
+
+
+def shades(folder):
+    return [int(frame.image[0, 0, 0]) for frame in open_source(folder).frames()]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "kind", "white"),
+    [(".tif", ">u2", 65535), (".png", "<u2", 1023), (".tif", "<u2", 4095), (".tif", "f4", 1)],
+)
+def test_deep_grey_keeps_its_shades(tmp_path, suffix, kind, white):
+    for number, shade in enumerate([10, 100, 200]):
+        pixels = np.full((8, 8), shade * white / 255).astype(kind)
+        Image.fromarray(pixels).save(tmp_path / f"{number}{suffix}")
+    assert shades(tmp_path) == [10, 100, 200]
+
+
+@pytest.mark.parametrize("name", ["1.png", "1.tif"])
+def test_ten_bit_colour_keeps_its_colours(tmp_path, name):
+    cv2.imwrite(str(tmp_path / name), np.full((8, 8, 3), (40, 400, 1023), np.uint16))
+    assert next(open_source(tmp_path).frames()).image[0, 0].tolist() == [10, 100, 255]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["0", "0.067", "0.133", "0.2", "1.0", "10.05"],
+        ["t_0.95s", "t_1s", "t_1.05s", "t_1.1s"],
+        [f"take1.{number}" for number in range(1, 12)],
+    ],
+)
+def test_names_with_points_are_read_in_order(tmp_path, names):
+    for shade, name in enumerate(names):
+        Image.new("L", (8, 8), shade).save(tmp_path / f"{name}.png")
+    assert shades(tmp_path) == list(range(len(names)))
+
+
+def test_the_library_takes_paths_and_prints_a_reading_on_one_line(recogniser, video):
+    [reading] = recogniser.read(str(video("stop")))
+    assert recogniser.read_one(video("stop")).label == reading.label == "stop"
+    assert re.fullmatch(r"Reading\('stop', .{,100}\)", str(reading))
 
 
 def test_one_clip_does_not_colour_the_next(recogniser, video):

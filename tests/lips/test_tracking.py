@@ -1,6 +1,9 @@
+import locale
 import sys
+from pathlib import Path
 
 import cv2
+import mediapipe
 import numpy as np
 import pytest
 
@@ -54,6 +57,71 @@ def test_the_speaker_is_read(recogniser, alter):
     assert [reading.label for reading in recogniser.read(Altered(script, alter))] == script
 
 
+@pytest.mark.parametrize("share", [0.25, 0.6, 1.0, 1.25, 1.4])
+def test_a_face_of_any_size_is_found_in_the_first_frame(share):
+    scale = share * 480 / FACE_WIDTH
+    zoom = np.array([[scale, 0, 320 - 240 * scale], [0, scale, 240 - 265 * scale]])
+    picture = cv2.warpAffine(load_puppet().face, zoom, (640, 480), borderMode=cv2.BORDER_REPLICATE)
+    face = make_tracker().track(Frame(0, picture))
+    assert 1.55 * face.eye_distance == pytest.approx(share * 480, rel=0.15)
+
+
+def test_the_face_is_found_at_once_after_every_cut():
+    face, tracker = load_puppet().face, make_tracker()
+    shots = [(900, 0, 100), (400, 1400, 500), None, (700, 100, 0), (215, 1500, 200)]
+    for number, shot in enumerate(shots):
+        picture = placed(face, *shot) if shot else np.zeros((1080, 1920, 3), np.uint8)
+        found = [tracker.track(Frame((8 * number + step) / 15, picture)) for step in range(8)]
+        if shot:
+            side, left, _ = shot
+            assert all(each and left < each.nose[0] < left + side for each in found), shot
+
+
+def test_an_onlooker_does_not_take_over_while_the_speaker_is_briefly_hidden():
+    face, tracker = load_puppet().face, make_tracker()
+    alone = placed(face, 500, 100, 100)
+    both = placed(face, 700, 1000, 300, alone.copy())
+    found = [tracker.track(Frame(n / 15, p)) for n, p in enumerate([both, *[alone] * 8, both] * 2)]
+    assert all(each.nose[0] > 1000 for each in found if each)
+    assert found[0] and found[9]
+
+
+def beside_a_larger_silent_face(picture, _):
+    smaller = cv2.copyMakeBorder(picture, 120, 120, 0, 0, cv2.BORDER_REPLICATE)
+    return np.hstack([smaller, cv2.resize(load_puppet().face, (720, 720))])
+
+
+def test_in_a_file_the_face_that_speaks_is_read(recogniser):
+    both = Altered(["stop", "good bye"], beside_a_larger_silent_face)
+    assert [reading.label for reading in recogniser.read(both)] == ["stop", "good bye"]
+    assert recogniser.read_one(Altered(["stop"], beside_a_larger_silent_face)).label == "stop"
+
+
+def test_at_a_camera_only_the_nearest_face_is_read(recogniser):
+    both = Altered(["stop"], beside_a_larger_silent_face)
+    both.live = True
+    assert not list(recogniser.read(both))
+
+
+def test_the_models_load_from_an_accented_folder_on_windows(monkeypatch, tmp_path):
+    """The C runtime reads MediaPipe's UTF-8 in the locale's code page, when a file is opened."""
+    installed = tmp_path / "José" / "mediapipe"
+    installed.parent.mkdir()
+    installed.symlink_to(Path(mediapipe.__file__).parent)
+    make_tracker()  # imports all that it needs while the platform is still the real one
+    set_resource_dir, runtime = mediapipe.resource_util.set_resource_dir, {"page": "cp1252"}
+
+    def note(**change):
+        runtime.update(change)
+        set_resource_dir(runtime.get("folder", "").encode().decode(runtime["page"]))
+
+    monkeypatch.setattr(mediapipe, "__file__", str(installed / "__init__.py"))
+    monkeypatch.setattr(mediapipe.resource_util, "set_resource_dir", lambda path: note(folder=path))
+    monkeypatch.setattr(locale, "setlocale", lambda _, name: note(page=name.split(".")[1]))
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert make_tracker().track(Frame(0, load_puppet().face))
+
+
 def test_a_hand_over_the_chin_is_no_command(recogniser):
     def covered(picture, time):
         top = int(480 - 170 * np.clip(1.2 - abs(time - 1.5) * 2, 0, 1))
@@ -92,6 +160,15 @@ def test_dlib_reads_too(model):
     pytest.importorskip("dlib")
     recogniser = Recogniser(Reader(model), make_tracker("dlib"))
     assert recogniser.read_one(SyntheticSpeaker(["stop"], 15, (320, 320), 0.4)).label == "stop"
+
+
+def test_dlib_follows_a_second_face_too():
+    pytest.importorskip("dlib")
+    tracker = make_tracker("dlib")
+    frame = Frame(0, beside_a_larger_silent_face(load_puppet().face, 0)[::2, ::2].copy())
+    nearest = tracker.track(frame)
+    [follow] = tracker.find_others(frame, [nearest])
+    assert follow(frame).nose[0] < 240 < nearest.nose[0]
 
 
 def test_without_dlib_the_message_says_what_to_install(monkeypatch):

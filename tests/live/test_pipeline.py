@@ -5,7 +5,9 @@ import pytest
 
 from lipread import Reader, Reading, open_source
 from lipread.lips.spotter import Sight
+from lipread.live.guidance import Guidance
 from lipread.live.pipeline import Pipeline, State, Status
+from samples import ffmpeg
 
 
 @pytest.fixture
@@ -77,6 +79,14 @@ def test_a_slow_worker_drops_nothing_of_a_file(run, video, recogniser):
     [expected] = recogniser.read(open_source(video("start")))
     assert wait(final).guesses == expected.guesses
     assert wait(state(State.ENDED)) and pipeline.dropped == 0
+
+
+def test_the_end_of_a_dark_video_comes_with_advice(run, video, tmp_path):
+    dim = "lutrgb=r=val/7:g=val/7:b=val/7"
+    _, wait = run(ffmpeg("-i", video(), "-vf", dim, tmp_path / "dark.mp4"))
+    guidance = Guidance()
+    guidance.note_status(wait(state(State.ENDED)))
+    assert guidance.line("").startswith("The video has ended. Too dark.")
 
 
 def test_a_workers_error_is_told(run, video, model):

@@ -1,8 +1,9 @@
 """What a tracker finds, and what it takes to be one."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Protocol
+from typing import Protocol, TypeAlias
 
 import numpy as np
 
@@ -42,10 +43,21 @@ class Face:
         """How far the nose is off the face's middle, in eye distances: 0.3 is about 35 degrees."""
         return float((self.nose - self.eyes.mean(axis=0)) @ self.axes[0]) / self.eye_distance
 
+    def covers(self, point: Array) -> bool:
+        """Whether a point lies on this face, so that no other face can have its middle there."""
+        return float(np.linalg.norm(point - self.nose)) < self.eye_distance
+
+
+FaceFollower: TypeAlias = Callable[[Frame], Face | None]
+"""Finds one and the same face in frame after frame."""
+
 
 class Tracker(Protocol):
     def track(self, frame: Frame) -> Face | None:
         """Find the speaker: the nearest face at first, and then the same one."""
+
+    def find_others(self, frame: Frame, known: Sequence[Face]) -> list[FaceFollower]:
+        """A follower for each face in the frame besides the known ones."""
 
     def reset(self) -> None:
         """Forget the speaker, so that nothing carries over into another clip."""

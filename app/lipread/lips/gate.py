@@ -6,7 +6,7 @@ opens and closes the gate, so a held smile cannot jam it. Excursion from the res
 """
 
 from collections import deque
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -25,6 +25,7 @@ _GRACE, _LONG = 0.14, 1.3  # added once an utterance is longer than most command
 _HAND_PAUSE = 0.8  # in place of all that, while an utterance is marked by hand
 _OFFERED = 3.0  # longer talk gets no provisional cut, which would be read at its every breath
 _BRIDGED = 0.45  # the longest gap between two sightings within one utterance
+_GAP = 2.5 / RATE  # frames further apart than this have a held picture between them
 _LEAD_IN, _TAIL = 0.09, 0.09  # rest kept on either side
 _SHORTEST = 0.17  # less is a twitch, or landmarks jumping under a hand
 _APART, _FAINT = 0.36, 0.03  # seconds from the rest, and share of the energy, that make a twitch
@@ -112,6 +113,11 @@ class Gate:
         """Whether speech may be going on. Unlike `speaking`, it is false in the closing pause."""
         return self._burst is not None and self._recent[-1].time - self._burst.end <= _TAIL
 
+    @property
+    def heard_speech(self) -> bool:
+        """Whether the motion since the gate opened is already more than a twitch."""
+        return self._burst is not None and self._is_speech(self._burst)
+
     def feed(self, lips: Lips) -> Cut | None:
         distances = sif.distances(lips.shape)
         self._measure(distances)
@@ -121,6 +127,26 @@ class Gate:
             cut = self._listen(self._burst, lips, distances)
         self._recent.append(lips)
         return cut
+
+    def hold_until(self, time: float) -> Cut | None:
+        """Call when a frame comes after one that showed lips, to bridge any gap between the two.
+
+        Screen recorders write no frames while nothing moves, so the lips stayed as they were.
+        A short gap within a word is more likely a few dropped frames, and is left alone.
+        """
+        if not self._recent:
+            return None
+        last = self._recent[-1]
+        gap = time - last.time
+        if gap < (_BRIDGED if self.moving else _GAP):
+            return None
+        # However long the gap, enough frames to end an utterance and to lead into the next will do.
+        steps = round(gap * RATE)
+        held = sorted({*range(1, min(steps, RATE)), steps - 2, steps - 1})
+        cuts = [self.feed(replace(last, time=last.time + gap * step / steps)) for step in held]
+        if gap >= _BRIDGED:
+            self._silent_since = self._recent[-1].time  # a camera that stalled saw no silence
+        return next(filter(None, reversed(cuts)), None)
 
     def wait_until(self, time: float) -> Cut | None:
         """Call on every frame. A face lost for a moment is bridged; longer ends a word."""

@@ -4,7 +4,9 @@ The stock Face Mesh solution wraps the same mesh in a short-range detector and a
 last frame. Without them it sees small faces, and one clip cannot colour the next.
 """
 
+import locale
 import os
+import sys
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -49,25 +51,27 @@ _stderr_lock = threading.Lock()
 
 class _Graph:
     def __init__(self, nodes: str, sides: dict[str, Any], constants: dict[str, Any]) -> None:
-        mp.resource_util.set_resource_dir(str(Path(mp.__file__).parents[1]))
+        _point_to_models()
         self._constants = constants
         self._clock = 0
-        self._found: list[Any] = []
-        found = self._found  # the callback must not keep `self` alive
+        self._outputs: dict[str, Any] = {}
         with _quiet():
             self._graph = mp.CalculatorGraph(graph_config=_COMMON + nodes)
-            self._graph.observe_output_stream("found", lambda _, packet: found.append(packet))
+            # The callback must run no Python code: Ctrl+C would raise its exception there, inside
+            # MediaPipe's C++, which then aborts the process.
+            self._graph.observe_output_stream("found", self._outputs.__setitem__)
             self._graph.start_run(sides)
             self._graph.wait_until_idle()
 
     def _run(self, rgb: Array) -> Any:
         """The output packet, or None if there is no face."""
         self._clock += 1
+        self._outputs.clear()
         image = mp.packet_creator.create_image_frame(rgb, image_format=mp.ImageFormat.SRGB)
         for stream, packet in {"image": image, **self._constants}.items():
             self._graph.add_packet_to_input_stream(stream, packet.at(self._clock))
         self._graph.wait_until_idle()
-        return self._found.pop() if self._found else None
+        return self._outputs.get("found")
 
 
 class Detector(_Graph):
@@ -107,6 +111,15 @@ class Mesh(_Graph):
             return None
         points = mp.packet_getter.get_proto(packet).landmark
         return np.array([(point.x, point.y) for point in map(points.__getitem__, wanted)])
+
+
+def _point_to_models() -> None:
+    folder = str(Path(mp.__file__).parents[1])
+    if sys.platform == "win32" and not folder.isascii():
+        # MediaPipe hands UTF-8 to the C runtime's `fopen`, which on Windows expects the local
+        # code page unless the locale says otherwise.
+        locale.setlocale(locale.LC_CTYPE, ".UTF-8")
+    mp.resource_util.set_resource_dir(folder)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """The recogniser's first stage: frames in, utterances out."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -9,7 +10,8 @@ from lipread.capture.frame import Frame
 from lipread.lips.advice import Advice, advise, advise_without_face
 from lipread.lips.face import Face, Tracker
 from lipread.lips.gate import Cut, Gate
-from lipread.lips.patch import Lips, cut_lips
+from lipread.lips.patch import Lips
+from lipread.lips.subject import Subject
 from lipread.lips.trackers import make_tracker
 from lipread.lips.utterance import RATE, Utterance
 
@@ -20,8 +22,10 @@ cv2.setNumThreads(1)
 NO_FACE, NO_SPEECH = "no face", "no speech"
 
 _EARLY = 0.022  # a frame this much before it is due will do: the next would be later still
-_STILL = 0.1  # change in the patch, relative to its contrast, below which the lips have not moved
-_RETRACK = 0.45  # seconds after which even still lips are tracked again
+_OTHERS_EVERY = 1.0  # seconds between searches for more faces in a recording
+_MOST_OTHERS = 3  # each costs as much to follow as the nearest face does
+_TURN = 5.0  # seconds after the nearest face has spoken in which others are only background
+_OFTEN = 1 / 3  # the share of the frames that advice must fit to be given for a whole recording
 
 
 @dataclass(frozen=True)
@@ -47,35 +51,58 @@ class Spotter:
         self.gate = Gate()
         self.reset()
 
-    def reset(self) -> None:
+    def reset(self, everyone: bool = False) -> None:
+        """Begin another recording.
+
+        With `everyone`, other faces are read while the nearest is silent. That suits a file; at a
+        camera, somebody in the background must not be able to give commands.
+        """
         self._tracker.reset()
         self.gate.reset()
         self.saw_face = False
-        self._due = self._time = float("-inf")
-        self._tracked: tuple[Face, Lips] | None = None
+        self._everyone, self._by_hand = everyone, False
+        self._due = self._time = self._others_due = float("-inf")
+        self._shown = self._nearest = Subject(self._tracker.track, self.gate)
+        self._others: list[Subject] = []
+        self._advice_counts: Counter[Advice | None] = Counter()
 
     def feed(self, frame: Frame) -> list[Sight | Cut]:
         if not self._is_due(frame.time):
             return []
-        gate = self.gate
-        cuts = [gate.wait_until(frame.time)]
-        face, lips = self._track(frame) or (None, None)
-        if face and lips:
-            self.saw_face = True
-            cuts.append(gate.feed(lips))
-        advice = advise(frame, face, lips) if face and lips else advise_without_face(frame)
-        size = face.eye_distance / min(frame.image.shape[:2]) if face else 0.0
-        meter = gate.motion, gate.threshold, gate.speaking
-        return [Sight(frame.time, face, lips, size, advice, *meter), *filter(None, cuts)]
+        if cuts := self._nearest.feed(frame):
+            self._shown = self._nearest
+        if self._everyone:
+            cuts += self._feed_others(frame)
+        return [self._sight(frame), *cuts]
+
+    def press(self) -> None:
+        """Begin to mark by hand: whatever is said until `release` is one utterance."""
+        self._by_hand = True
+        for subject in (self._nearest, *self._others):
+            subject.gate.press()
+
+    def release(self) -> Cut | None:
+        """End the utterance now: the key is up, or the video is over."""
+        self._by_hand = False
+        nearest = self.gate.release()
+        others = [cut for other in self._others if (cut := other.gate.release())]
+        return nearest or next(filter(self._is_in_turn, others), None)
 
     def spot_one(self, frames: Iterable[Frame]) -> Utterance | None:
         """The utterance in a clip that holds just one, with or without rest around it."""
-        self.reset()
-        self.gate.press()
+        self.reset(everyone=True)
+        self.press()
         for frame in frames:
             self.feed(frame)
-        cut = self.gate.release()
+        cut = self.release()
         return cut.utterance if cut else None
+
+    @property
+    def advice(self) -> Advice | None:
+        """What most needed changing in the frames since the last reset."""
+        counts = self._advice_counts
+        often = (a for a, count in counts.most_common() if count >= _OFTEN * counts.total())
+        return next(filter(None, often), None)
 
     @property
     def why_nothing(self) -> str:
@@ -85,7 +112,7 @@ class Spotter:
     def _is_due(self, time: float) -> bool:
         """Thin any frame rate to the model's, by the timestamps alone."""
         if time < self._time - 1:  # the clock was set back, so this is another recording
-            self.reset()
+            self.reset(self._everyone)
         if time < self._due - _EARLY or time <= self._time:
             return False
         on_beat = time - self._due < 0.5 / RATE
@@ -93,20 +120,47 @@ class Spotter:
         self._time = time
         return True
 
-    def _track(self, frame: Frame) -> tuple[Face, Lips] | None:
-        # The mesh is nearly all of our cost, and at rest it has nothing to add but jitter.
-        is_fresh = self._tracked and frame.time - self._tracked[1].time < _RETRACK
-        if self._tracked and is_fresh and not self.gate.moving:
-            face, before = self._tracked
-            lips = cut_lips(frame, face)
-            if _change(before, lips) < _STILL:
-                return face, lips
-        moved = self._tracker.track(frame)
-        self._tracked = (moved, cut_lips(frame, moved)) if moved else None
-        return self._tracked
+    def _sight(self, frame: Frame) -> Sight:
+        face, lips, gate = self._shown.face, self._shown.lips, self._shown.gate
+        advice = advise(frame, face, lips) if face and lips else advise_without_face(frame)
+        self._advice_counts[advice] += 1
+        self.saw_face |= face is not None
+        size = face.eye_distance / min(frame.image.shape[:2]) if face else 0.0
+        meter = gate.motion, gate.threshold, gate.speaking
+        return Sight(frame.time, face, lips, size, advice, *meter)
 
+    def _feed_others(self, frame: Frame) -> list[Cut]:
+        """Follow the other faces, and return what they said in their turn."""
+        known = [self._nearest.face] if self._nearest.face else []
+        candidates, self._others = self._others + self._newcomers(frame), []
+        cuts: list[Cut] = []
+        for other in candidates:
+            if len(self._others) == _MOST_OTHERS:
+                break
+            other.gate.pause = self.gate.pause
+            said = other.feed(frame)
+            if other.face is None or any(face.covers(other.face.nose) for face in known):
+                continue
+            known.append(other.face)
+            self._others.append(other)
+            if not cuts and (cuts := list(filter(self._is_in_turn, said))):
+                self._shown = other
+        if self._shown not in self._others:
+            self._shown = self._nearest
+        return cuts
 
-def _change(before: Lips, now: Lips) -> float:
-    _, spread = cv2.meanStdDev(cv2.subtract(now.patch, before.patch, dtype=cv2.CV_16S))
-    _, contrast = cv2.meanStdDev(before.patch)
-    return float(spread[0, 0] / max(contrast[0, 0], 1.0))
+    def _newcomers(self, frame: Frame) -> list[Subject]:
+        if frame.time < self._others_due or self._nearest.face is None:
+            return []
+        self._others_due = frame.time + _OTHERS_EVERY
+        known = [subject.face for subject in (self._nearest, *self._others) if subject.face]
+        newcomers = [Subject(each, Gate()) for each in self._tracker.find_others(frame, known)]
+        if self._by_hand:
+            for newcomer in newcomers:
+                newcomer.gate.press()
+        return newcomers
+
+    def _is_in_turn(self, cut: Cut) -> bool:
+        """Whether the nearest face was silent while another said this, and for a while before."""
+        turn_ends = self._nearest.spoke_until + _TURN
+        return cut.utterance.start > turn_ends and not self.gate.heard_speech

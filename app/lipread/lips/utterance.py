@@ -15,7 +15,7 @@ LONGEST = 8.0
 """Seconds. The gate cuts no longer utterance."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Utterance:
     """At least two frames, a little rest on either side included."""
 
@@ -30,6 +30,9 @@ class Utterance:
     start: float
     end: float
     """When the lips began and ceased to move."""
+
+    def __repr__(self) -> str:
+        return f"Utterance({len(self.times)} frames, start={self.start:.2f}, end={self.end:.2f})"
 
     @classmethod
     def of(cls, frames: Sequence[Lips], start: float, end: float) -> "Utterance":

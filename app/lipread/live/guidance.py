@@ -26,7 +26,7 @@ class Guidance:
 
     def line(self, ready: str) -> str:
         """`ready` is what to say when all is well and the lips are still."""
-        detail = self.status.detail
+        detail, advice = self.status.detail, self.status.advice
         match self.status.state:
             case State.OPENING:
                 return "Opening…"
@@ -34,6 +34,8 @@ class Guidance:
                 return f"No camera ({detail}). Still trying."
             case State.FAILED:
                 return detail
+            case State.ENDED if advice and advice is not Advice.NO_FACE:
+                return f"The video has ended. {advice.value}"
             case State.ENDED if detail == NO_FACE:
                 return "The video has ended. No face was found in it."
             case State.ENDED:

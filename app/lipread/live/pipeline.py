@@ -18,6 +18,7 @@ from typing import TypeAlias, TypeVar
 
 from lipread.capture.frame import Frame, Source
 from lipread.errors import LipreadError, SourceError
+from lipread.lips.advice import Advice
 from lipread.lips.gate import Cut
 from lipread.lips.spotter import Sight, Spotter
 from lipread.lips.trackers import make_tracker
@@ -43,6 +44,8 @@ class State(Enum):
 class Status:
     state: State
     detail: str = ""
+    advice: Advice | None = None
+    """Once a recording has ended: what most needed changing in it."""
 
 
 Event: TypeAlias = Frame | Sight | Reading | Status
@@ -76,9 +79,10 @@ class Pipeline:
         self._cuts: Queue[Cut | Status] = Queue(32)
         self._stop, self._tracking = threading.Event(), threading.Event()
         self._threads = [
-            # Daemons, because a camera's driver can block for seconds and must not delay quitting.
-            threading.Thread(target=self._guard, args=[work], name="lipread", daemon=True)
-            for work in (self._capture, self._spot, self._read)
+            # A camera's driver can block for seconds and must not delay quitting. The workers are
+            # waited for, because Python aborts if it ends while one is inside a network's C++.
+            threading.Thread(target=self._guard, args=[work], name="lipread", daemon=is_daemon)
+            for work, is_daemon in ((self._capture, True), (self._spot, False), (self._read, False))
         ]
 
     def start(self) -> None:
@@ -125,6 +129,7 @@ class Pipeline:
 
     def _spot(self) -> None:
         spotter, held = Spotter(make_tracker(self._tracker)), False
+        spotter.reset(everyone=not self.source.live)
         self._tracking.set()
         while isinstance(item := self._get(self._frames), Frame):
             if self.reader:
@@ -132,14 +137,14 @@ class Pipeline:
             if held != self.held:
                 held = not held
                 if held:
-                    spotter.gate.press()
+                    spotter.press()
                 else:
-                    self._pass_on(spotter.gate.release())
+                    self._pass_on(spotter.release())
             for event in spotter.feed(item):
                 self._pass_on(event)
-        self._pass_on(spotter.gate.release())
+        self._pass_on(spotter.release())
         if item.state is State.ENDED:
-            item = Status(State.ENDED, spotter.why_nothing)
+            item = Status(State.ENDED, spotter.why_nothing, spotter.advice)
         self._put(self._cuts, item)
 
     def _pass_on(self, event: Sight | Cut | None) -> None:
@@ -173,8 +178,14 @@ class Pipeline:
         self._listener(event)
 
     def _sleep(self, seconds: float) -> None:
-        if self._stop.wait(seconds) if seconds > 0 else self._stop.is_set():
+        if seconds > 0:
+            self._stop.wait(seconds)
+        if self._must_stop():
             raise _Stopped
+
+    def _must_stop(self) -> bool:
+        """A program that ends without calling `stop` is not kept alive."""
+        return self._stop.is_set() or not threading.main_thread().is_alive()
 
     def _put_dropping_oldest(self, frame: Frame) -> None:
         if self._frames.full():
@@ -184,13 +195,13 @@ class Pipeline:
         self._frames.put_nowait(frame)
 
     def _put(self, queue: Queue[T], item: T) -> None:
-        while not self._stop.is_set():
+        while not self._must_stop():
             with suppress(Full):
                 return queue.put(item, timeout=_GLANCE)
         raise _Stopped
 
     def _get(self, queue: Queue[T]) -> T:
-        while not self._stop.is_set():
+        while not self._must_stop():
             with suppress(Empty):
                 return queue.get(timeout=_GLANCE)
         raise _Stopped

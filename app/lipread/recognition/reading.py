@@ -12,7 +12,7 @@ class Guess(NamedTuple):
     """The probability that this is what was said, rather than another command or none."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Reading:
     utterance: Utterance
     guesses: tuple[Guess, ...]
@@ -27,6 +27,12 @@ class Reading:
     """False during the closing pause, while the speaker may yet go on."""
     rested: float = 0.0
     """For how many seconds before it the lips were seen, and silent."""
+
+    def __repr__(self) -> str:
+        return (
+            f"Reading({self.label!r}, confidence={self.confidence:.2f}, accepted={self.accepted}, "
+            f"final={self.final}, start={self.utterance.start:.2f}, end={self.utterance.end:.2f})"
+        )
 
     @property
     def label(self) -> str:

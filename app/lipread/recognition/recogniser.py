@@ -5,8 +5,10 @@ frame -> Spotter (track, cut the lip patch, gate) -> utterance -> Reader (classi
 
 from collections.abc import Iterator
 from contextlib import closing
+from pathlib import Path
 
 from lipread.capture.frame import Frame, Source
+from lipread.capture.sources import open_source
 from lipread.errors import SourceError
 from lipread.lips.face import Tracker
 from lipread.lips.gate import Cut
@@ -32,16 +34,20 @@ class Recogniser:
 
     def finish(self) -> Reading | None:
         """Read what was being said when the frames ended."""
-        cut = self.spotter.gate.release()
+        cut = self.spotter.release()
         return self.reader.read_cut(cut) if cut else None
 
     def reset(self) -> None:
         """Forget the speaker and any speech in progress."""
         self.spotter.reset()
 
-    def read(self, source: Source) -> Iterator[Reading]:
-        """The final reading of every utterance in a source, each as soon as it ends."""
-        self.reset()
+    def read(self, source: Source | str | Path) -> Iterator[Reading]:
+        """The final reading of every utterance in a source, each as soon as it ends.
+
+        In place of a source, give anything that `open_source` takes.
+        """
+        source = _opened(source)
+        self.spotter.reset(everyone=not source.live)
         try:
             with closing(source.frames()) as frames:
                 for frame in frames:
@@ -51,7 +57,12 @@ class Recogniser:
             raise
         yield from filter(None, [self.finish()])
 
-    def read_one(self, source: Source) -> Reading | None:
+    def read_one(self, source: Source | str | Path) -> Reading | None:
         """Read a clip that holds one utterance. If it has none, see `spotter.why_nothing`."""
-        utterance = self.spotter.spot_one(source.frames())
+        with closing(_opened(source).frames()) as frames:
+            utterance = self.spotter.spot_one(frames)
         return self.reader.read(utterance) if utterance else None
+
+
+def _opened(source: Source | str | Path) -> Source:
+    return open_source(source) if isinstance(source, str | Path) else source
