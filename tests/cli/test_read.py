@@ -10,7 +10,7 @@ import pytest
 from benchmarks.common import ROOT
 from lipread import Frame, Profiles
 from lipread.capture.synthetic import DEMO
-from samples import mouthing, write_video
+from samples import ffmpeg, mouthing, write_video
 
 KEYS = {"source", "start", "end", "label", "confidence", "accepted", "alternatives"}
 
@@ -68,6 +68,19 @@ def test_a_camera_is_read_live(lipread, scene):
     done.set()
     assert [(line["source"], line["label"]) for line in lines(result)] == [("camera:0", "start")]
     assert scene.open_now == 0
+
+
+@pytest.mark.parametrize(
+    ("flaw", "advice"),
+    [("lutrgb=r=val/7:g=val/7:b=val/7", "Too dark"), ("crop=415:480:385:0", "out of the picture")],
+)
+def test_a_poor_picture_gets_the_windows_advice(lipread, video, tmp_path, flaw, advice):
+    poor = ffmpeg("-i", video("stop"), "-vf", flaw, "-preset", "ultrafast", tmp_path / "poor.mp4")
+    for options in ((), ("--one",)):
+        result = lipread("read", "--json", *options, poor, video("stop"))
+        assert advice in result.stderr and str(poor) in result.stderr
+        assert str(video("stop")) not in result.stderr
+        assert result.exit_code == 0 and lines(result)[-1]["label"] == "stop"
 
 
 def test_a_missing_camera_is_an_error(lipread, scene):

@@ -19,12 +19,22 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except ChoiceError as error:
             raise click.UsageError(str(error)) from error
-        except LipreadError as error:
+        except (LipreadError, ImportError) as error:
+            if _began_as_interrupt(error):
+                raise click.Abort from error
             raise click.ClickException(str(error)) from error
         except OSError as error:
             if error.filename is None and isinstance(error, BrokenPipeError):
                 raise  # click ends quietly when the reader of our output has left
-            raise click.ClickException(f"{error.filename or 'disk'}: {error.strerror}") from error
+            place = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(f"{place}{error.strerror or error}") from error
+
+
+def _began_as_interrupt(error: BaseException | None) -> bool:
+    """A native library that Ctrl+C stops while it loads raises an error of its own instead."""
+    while error and not isinstance(error, KeyboardInterrupt):
+        error = error.__cause__
+    return error is not None
 
 
 class Number(click.FloatRange):

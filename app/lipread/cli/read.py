@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 import json
+import os
+import signal
 import sys
 from collections.abc import Generator, Iterator
-from typing import TYPE_CHECKING
+from contextlib import contextmanager, suppress
+from queue import Empty, SimpleQueue
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 
@@ -17,6 +21,11 @@ if TYPE_CHECKING:
     from lipread.recognition.reader import Reader
     from lipread.recognition.reading import Reading
     from lipread.recognition.recogniser import Recogniser
+
+T = TypeVar("T")
+
+_INTERRUPTED = 128 + signal.SIGINT  # the exit status that shells give to Ctrl+C
+_WAKE_EVERY = 0.2  # seconds; on Windows, Ctrl+C does not end a wait that has no time limit
 
 
 @click.command()
@@ -61,35 +70,63 @@ def read(
     fps: float,
 ) -> None:
     """Read videos, folders of frames, or camera:N until interrupted."""
-    from tqdm import tqdm
+    with _leaving_at_once_on_ctrl_c():
+        from lipread import Profiles, Reader, Recogniser, load_model, open_source
+        from lipread.lips.trackers import make_tracker
 
-    from lipread import Profiles, Reader, Recogniser, load_model, open_source
-    from lipread.lips.trackers import make_tracker
-    from lipread.recognition.reading import nothing_as_json
-
-    lessons = Profiles().open(profile).lessons() if profile else []
-    reader = Reader(load_model(model), engine, vocabulary, lessons, sensitivity)
-    recogniser = Recogniser(reader, make_tracker(tracker))
+        lessons = Profiles().open(profile).lessons() if profile else []
+        reader = Reader(load_model(model), engine, vocabulary, lessons, sensitivity)
+        recogniser = Recogniser(reader, make_tracker(tracker))
     failed = False
     for path in paths:
-        prefix, source, count = f"{path}: " * (len(paths) > 1), open_source(path, fps), 0
+        source, prefix = open_source(path, fps), f"{path}: " * (len(paths) > 1)
         try:
-            for reading in _readings(recogniser, source, one, tracker):
-                count += 1
-                line = json.dumps(reading.as_json(path)) if as_json else prefix + as_line(reading)
-                with tqdm.external_write_mode():
-                    click.echo(line)
+            readings = _readings(recogniser, source, one, tracker)
+            if not _print_readings(readings, path, prefix, as_json):
+                _print_nothing(path, recogniser.spotter.why_nothing, one, as_json)
         except SourceError as error:
             click.echo(f"Error: {error}", err=True)
             failed = True
-            continue
-        if not count:
-            reason = recogniser.spotter.why_nothing
-            if as_json and one:
-                click.echo(json.dumps(nothing_as_json(path, reason)))
-            else:
-                click.echo(f"{path}: {reason} found", err=not one)
+        except KeyboardInterrupt:
+            sys.exit(failed if source.live else _INTERRUPTED)  # a camera has no other end
+        else:
+            if not source.live and (advice := recogniser.spotter.advice):
+                click.echo(f"{path}: {advice.value}", err=True)
     sys.exit(failed)
+
+
+@contextmanager
+def _leaving_at_once_on_ctrl_c() -> Iterator[None]:
+    """For start-up, which has nothing to undo.
+
+    A native library that is loading turns a KeyboardInterrupt into an error of its own.
+    """
+    usual = signal.signal(signal.SIGINT, lambda *_: os._exit(_INTERRUPTED))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+
+
+def _print_readings(readings: Iterator[Reading], path: str, prefix: str, as_json: bool) -> int:
+    """Print each as it comes, and return how many there were."""
+    from tqdm import tqdm
+
+    count = 0
+    for reading in readings:
+        count += 1
+        with tqdm.external_write_mode():
+            click.echo(json.dumps(reading.as_json(path)) if as_json else prefix + as_line(reading))
+    return count
+
+
+def _print_nothing(path: str, reason: str, one: bool, as_json: bool) -> None:
+    from lipread.recognition.reading import nothing_as_json
+
+    if as_json and one:
+        click.echo(json.dumps(nothing_as_json(path, reason)))
+    else:
+        click.echo(f"{path}: {reason} found", err=not one)
 
 
 def as_line(reading: Reading) -> str:
@@ -109,16 +146,23 @@ def _readings(recogniser: Recogniser, source: Source, one: bool, tracker: str) -
 
 def _live_readings(reader: Reader, camera: Source, one: bool, tracker: str) -> Iterator[Reading]:
     """A camera that never opens is an error. One that is lost later is waited for."""
-    from queue import SimpleQueue
-
     from lipread.capture.camera import ask_permission
+    from lipread.lips.advice import Advice
+    from lipread.lips.spotter import Sight
+    from lipread.live.guidance import Guidance
     from lipread.live.pipeline import Event, Pipeline, State, Status
     from lipread.recognition.reading import Reading
 
-    events: SimpleQueue[Reading | Status] = SimpleQueue()
+    events: SimpleQueue[Reading | Status | Advice] = SimpleQueue()
+    guidance = Guidance()
 
     def keep(event: Event) -> None:
-        if isinstance(event, Status) or (isinstance(event, Reading) and event.final):
+        if isinstance(event, Sight):
+            before = guidance.advice
+            guidance.note_sight(event)
+            if guidance.advice and guidance.advice is not before:
+                events.put(guidance.advice)
+        elif isinstance(event, Status) or (isinstance(event, Reading) and event.final):
             events.put(event)
 
     ask_permission()
@@ -126,8 +170,10 @@ def _live_readings(reader: Reader, camera: Source, one: bool, tracker: str) -> I
     pipeline.start()
     try:
         while True:
-            event = events.get()
-            if isinstance(event, Reading):
+            event = _next_of(events)
+            if isinstance(event, Advice):
+                click.echo(event.value, err=True)
+            elif isinstance(event, Reading):
                 yield event
                 if one:
                     return
@@ -139,10 +185,14 @@ def _live_readings(reader: Reader, camera: Source, one: bool, tracker: str) -> I
                     f"{event.detail}; waiting for it" if event.detail else "Reading. Ctrl+C stops."
                 )
                 click.echo(note, err=True)
-    except KeyboardInterrupt:
-        sys.exit(0)
     finally:
         pipeline.stop()
+
+
+def _next_of(events: SimpleQueue[T]) -> T:
+    while True:
+        with suppress(Empty):
+            return events.get(timeout=_WAKE_EVERY)
 
 
 class _WithProgress:
