@@ -156,8 +156,8 @@ class Kiosk(QWidget):
         self._refresh()
 
     def _note_reading(self, reading: Reading) -> None:
-        if "taught" in reading.votes:
-            return  # read by the owner's lessons, just before the event's reader took over
+        if self._link.reader and self._link.reader.templates:
+            return  # read by the owner's lessons, before the event's reader has taken over
         self.booth.note_reading(reading)
         self._refresh()
 
