@@ -174,44 +174,67 @@ class FakeAVFoundation:
 
 
 class FakeSound:
-    """Stands in for the sounddevice module. Its one microphone accepts only its own rate."""
+    """Stands in for the sounddevice module. A microphone accepts only its own rate.
+
+    Like PortAudio, it sees what is plugged in only as it starts, and its end frees every stream.
+    """
 
     RATE = 32000
-    default = SimpleNamespace(device=(0, 0))
+    default = SimpleNamespace(device=(0, 0), hostapi=0)
 
     class PortAudioError(Exception):
         pass
 
     def __init__(self):
-        self.devices = [{"name": "Webcam", "max_input_channels": 1, "default_samplerate": 32000.0}]
+        self.devices, self.streams = [], []
         self.click_at, self.loudness = float("inf"), 0.02
         self.opened, self.played = 0, []
+        self.responsive = threading.Event()
+        """Clear it, and the driver hangs until it is set again."""
+        self.responsive.set()
+        self.plug_in("Webcam")
+        self._initialize()
+
+    def plug_in(self, name, rate=RATE, host_api=0):
+        facts = {"max_input_channels": 1, "default_samplerate": float(rate), "hostapi": host_api}
+        self.devices.append({"name": name, **facts})
+
+    def _initialize(self):
+        self._scanned = [{**device, "index": n} for n, device in enumerate(self.devices)]
+
+    def _terminate(self):
+        assert not self.streams, "closing these later would touch freed memory"
 
     def query_devices(self, number=None):
-        return self.devices if number is None else self.devices[number]
+        assert self.responsive.wait(10)
+        return self._scanned if number is None else self._scanned[number]
 
     def play(self, samples, rate):
         self.played.append(len(samples) / rate)
 
-    def InputStream(self, samplerate, blocksize, callback, **_):
-        if samplerate != self.RATE:
+    def stop(self):
+        pass
+
+    def InputStream(self, device, samplerate, blocksize, callback, **_):
+        if samplerate != self._scanned[device]["default_samplerate"]:
             raise self.PortAudioError("Invalid sample rate")
         self.opened += 1
-        return _FakeStream(self, blocksize, callback)
+        self.streams.append(_FakeStream(self, samplerate, blocksize, callback))
+        return self.streams[-1]
 
 
 class _FakeStream(threading.Thread):
     latency = 0.02
 
-    def __init__(self, sound, size, callback):
+    def __init__(self, sound, rate, size, callback):
         super().__init__(name="lipread fake microphone", daemon=True)
-        self._sound, self._size, self._callback = sound, size, callback
+        self._sound, self.rate, self._size, self._callback = sound, rate, size, callback
         self._closed = threading.Event()
 
     def run(self):
-        start, step = time.perf_counter(), self._size / self._sound.RATE
+        start, step = time.perf_counter(), self._size / self.rate
         while not self._closed.wait(start + step - time.perf_counter()):
-            times = start + np.arange(self._size) / self._sound.RATE
+            times = start + np.arange(self._size) / self.rate
             clicking = (times >= self._sound.click_at) & (times < self._sound.click_at + 0.05)
             block = np.where(clicking, 0.8, self._sound.loudness) * np.sin(2 * np.pi * 700 * times)
             clock = SimpleNamespace(currentTime=time.perf_counter(), inputBufferAdcTime=start)
@@ -220,3 +243,5 @@ class _FakeStream(threading.Thread):
 
     def close(self):
         self._closed.set()
+        self.join()
+        self._sound.streams.remove(self)

@@ -4,7 +4,6 @@ import platform
 import re
 import struct
 import sys
-from collections import Counter
 from contextlib import suppress
 from enum import IntEnum, auto
 from itertools import count
@@ -12,6 +11,8 @@ from pathlib import Path
 
 import cv2
 from cv2_enumerate_cameras import CameraInfo, enumerate_cameras
+
+from lipread.capture.twins import number_twins
 
 
 class _Kind(IntEnum):
@@ -48,13 +49,8 @@ def list_cameras() -> dict[int, str]:
 
     No two names are alike: the second camera of a model is "Name (2)".
     """
-    names: dict[int, str] = {}
-    seen: Counter[str] = Counter()
-    for camera in sorted(enumerate_cameras(back_end()), key=lambda each: (_kind(each), each.index)):
-        name = camera.name or "Camera"
-        seen[name] += 1
-        names[camera.index] = name if seen[name] == 1 else f"{name} ({seen[name]})"
-    return names
+    cameras = sorted(enumerate_cameras(back_end()), key=lambda each: (_kind(each), each.index))
+    return number_twins((camera.index, camera.name or "Camera") for camera in cameras)
 
 
 def find_camera(which: str, cameras: dict[int, str]) -> int | None:
@@ -71,10 +67,10 @@ def find_camera(which: str, cameras: dict[int, str]) -> int | None:
 def _kind(camera: CameraInfo) -> _Kind:
     description = str(camera.name)
     if camera.backend == cv2.CAP_AVFOUNDATION:
-        description += f" {_apple_model(camera.path)}"
+        description += f" {_apple_model(str(camera.path))}"
     elif camera.backend == cv2.CAP_V4L2:
         # Linux cuts names at 31 characters, so that a laptop's two sensors may share theirs.
-        formats = _pixel_formats(camera.path)
+        formats = _pixel_formats(str(camera.path))
         if formats and formats <= _GREY_FORMATS:
             return _Kind.NO_FACE_IN_COLOUR
     matches = (k for k, words in _KINDS_BY_NAME.items() if re.search(words, description, re.I))

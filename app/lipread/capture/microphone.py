@@ -1,7 +1,9 @@
 """A microphone, through sounddevice. Only the recorder uses one; reading lips never listens."""
 
+import platform
 import time
 from collections import deque
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -9,11 +11,18 @@ from typing import Any
 import numpy as np
 
 from lipread.arrays import Array
+from lipread.capture.twins import number_twins
 from lipread.errors import SourceError
+
+USUAL_RATE = 48_000  # samples a second
 
 _BLOCK = 0.02  # seconds
 _MEMORY = 30  # seconds kept: more than the longest take
 _GAP = 0.03  # a block this much later than its predecessor promised follows lost sound
+
+# PortAudio is not thread-safe, and its drivers can take seconds, so one thread makes every call.
+_portaudio = ThreadPoolExecutor(1, "portaudio")
+_listening: set["Microphone"] = set()
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,43 +40,58 @@ def _sounddevice() -> Any:
     return sounddevice
 
 
-def list_microphones() -> dict[int, str]:
-    """Names by number, the system's default first."""
-    library = _sounddevice()
-    inputs = [
-        (n, d["name"]) for n, d in enumerate(library.query_devices()) if d["max_input_channels"]
-    ]
-    return dict(sorted(inputs, key=lambda entry: entry[0] != library.default.device[0]))
+def list_microphones() -> list[str]:
+    """The names of those attached now, the system's default first. It may take seconds."""
+    return _portaudio.submit(_rescan).result()
+
+
+def _rescan() -> list[str]:
+    # PortAudio looks for devices only as it starts, and no stream survives its end.
+    library, interrupted = _sounddevice(), list(_listening)
+    library.stop()
+    for microphone in interrupted:
+        microphone._stop()
+    try:
+        library._terminate()
+        library._initialize()
+    except library.PortAudioError as error:
+        raise SourceError(f"PortAudio does not start: {error.args[0]}") from error
+    for microphone in interrupted:
+        with suppress(SourceError):  # it has been unplugged, and its takes are flagged as mute
+            microphone._start(_inputs(library))
+    return list(_inputs(library))
+
+
+def _inputs(library: Any) -> dict[str, int]:
+    """PortAudio's numbers by name, the system's default first."""
+    inputs = [device for device in library.query_devices() if device["max_input_channels"]]
+    if platform.system() == "Windows":  # each of its four audio interfaces lists every microphone
+        inputs = [device for device in inputs if device["hostapi"] == library.default.hostapi]
+    names = number_twins((device["index"], device["name"]) for device in inputs)
+    numbers = sorted(names, key=lambda number: number != library.default.device[0])
+    return {names[number]: number for number in numbers}
 
 
 class Microphone:
-    """Stays open, and remembers the last half minute."""
+    """Stays open, and remembers the last half minute. No method waits for the driver."""
 
-    def __init__(self, number: int) -> None:
-        library = _sounddevice()
+    def __init__(self, name: str = "") -> None:
+        """The system's default serves if no microphone has that name."""
+        self.name, self.rate, self.closed = name, USUAL_RATE, False
         self._blocks: deque[tuple[float, Array]] = deque(maxlen=int(_MEMORY / _BLOCK))
-        try:
-            # Webcams' microphones accept their own rate and no other.
-            self.rate = int(library.query_devices(number)["default_samplerate"])
-            self._stream = library.InputStream(
-                device=number,
-                channels=1,
-                samplerate=self.rate,
-                blocksize=int(_BLOCK * self.rate),
-                dtype="float32",
-                callback=self._keep,
-            )
-            self._stream.start()
-        except library.PortAudioError as error:
-            raise SourceError(f"The microphone does not open: {error.args[0]}") from error
+        self._stream: Any = None
+        self._interrupted = float("-inf")
+        self.opening = _portaudio.submit(self._open)
+        """Ends with a SourceError, or with `name` and `rate` set to those of the device."""
 
     def close(self) -> None:
-        self._stream.close()
+        self.closed = True
+        _portaudio.submit(self._close)
 
     def between(self, start: float, end: float) -> Sound | None:
         """What was heard between two `time.perf_counter()` readings; None if it fell mute."""
         blocks = [(at, data) for at, data in self._blocks.copy() if start - 1 < at < end + 1]
-        if not blocks or blocks[-1][0] < start:
+        if not blocks or blocks[-1][0] < start or start < self._interrupted:
             return None
         offsets = np.cumsum([0, *(len(data) for _, data in blocks[:-1])])
         # Callbacks come late, never early, and later ones catch up unless sound was really lost.
@@ -82,6 +106,43 @@ class Microphone:
                 samples[low:high] = data[low - first : high - first]
         return Sound(samples, self.rate)
 
+    def _open(self) -> None:
+        inputs = _inputs(_sounddevice())
+        if self.name not in inputs:
+            self.name = next(iter(inputs), "")
+        self._start(inputs)
+        _listening.add(self)
+
+    def _close(self) -> None:
+        _listening.discard(self)
+        self._stop()
+
+    def _start(self, inputs: dict[str, int]) -> None:
+        library = _sounddevice()
+        if self.name not in inputs:
+            raise SourceError("No microphone")
+        try:
+            # Webcams' microphones accept their own rate and no other.
+            self.rate = int(library.query_devices(inputs[self.name])["default_samplerate"])
+            self._stream = library.InputStream(
+                device=inputs[self.name],
+                channels=1,
+                samplerate=self.rate,
+                blocksize=int(_BLOCK * self.rate),
+                dtype="float32",
+                callback=self._keep,
+            )
+            self._stream.start()
+        except library.PortAudioError as error:
+            self._stop()
+            raise SourceError(f"The microphone does not open: {error.args[0]}") from error
+
+    def _stop(self) -> None:
+        if self._stream:
+            self._stream.close()
+            self._stream, self._interrupted = None, time.perf_counter()
+            self._blocks.clear()
+
     def _keep(self, data: Array, count: int, clock: Any, status: Any) -> None:
         """Runs on PortAudio's thread. Some drivers give no capture time, only a latency."""
         age = clock.currentTime - clock.inputBufferAdcTime
@@ -92,7 +153,4 @@ class Microphone:
 
 def play(sound: Sound) -> None:
     """Through the default output, without waiting. With none, the take plays in silence."""
-    with suppress(SourceError):
-        library = _sounddevice()
-        with suppress(library.PortAudioError):
-            library.play(sound.samples, sound.rate)
+    _portaudio.submit(lambda: _sounddevice().play(sound.samples, sound.rate))

@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import platform
 import sys
 from collections.abc import Callable
 from contextlib import closing
@@ -14,6 +15,10 @@ from lipread.cli import options
 from lipread.errors import LipreadError
 
 _REINSTALL = "Install Lipread again, in a new virtual environment."
+# OpenCV, MediaPipe and ONNX Runtime need them, and Python for Windows does not bring them all.
+_VISUAL_CPP = ("msvcp140.dll", "msvcp140_1.dll", "vcruntime140_1.dll")
+_FRAMES_TESTED = 30
+_SLOWEST = 14  # frames a second; lips are tracked at 15, which cameras miss by a little
 
 
 class Finding(NamedTuple):
@@ -49,7 +54,12 @@ def doctor(model: str | None) -> None:
 
 
 def check_window() -> Finding:
-    if sys.platform != "linux" or os.environ.get("QT_QPA_PLATFORM") == "offscreen":
+    if platform.system() == "Windows" and not getattr(sys, "frozen", False):
+        if all(map(_loads, _VISUAL_CPP)):
+            return Finding("The Visual C++ runtime is there.")
+        remedy = "winget install Microsoft.VCRedist.2015+.x64"
+        return Finding("Microsoft's Visual C++ runtime is missing.", remedy)
+    if platform.system() != "Linux" or os.environ.get("QT_QPA_PLATFORM") == "offscreen":
         return Finding("No system libraries are needed here.")
     table = files("lipread.resources").joinpath("debian-libraries.txt").read_text()
     rows = [line.split() for line in table.splitlines() if not line.startswith("#")]
@@ -85,39 +95,52 @@ def _check_tracker() -> Finding:
 
 
 def _check_camera() -> Finding:
-    from itertools import islice
+    """The one that the window would open."""
+    from itertools import islice, pairwise
+    from statistics import median
 
-    from lipread.capture.camera import Camera
-    from lipread.capture.camera_list import list_cameras
+    from lipread.capture.camera import PREFIX, Camera
+    from lipread.capture.camera_list import find_camera, list_cameras
     from lipread.lips.advice import Advice, advise_without_face
+    from lipread.live.settings import load_settings
 
-    number, name = next(iter(list_cameras().items()), (0, "The default camera"))
+    settings, fault = load_settings()
+    if fault:
+        click.echo(fault, err=True)
+    which, cameras = settings.camera.removeprefix(PREFIX), list_cameras()
     try:
-        with closing(Camera(number).frames()) as frames:
-            first, *_, last = islice(frames, 20)
+        with closing(Camera(which).frames()) as stream:
+            frames = list(islice(stream, _FRAMES_TESTED))
     except LipreadError as error:
         allow = {
-            "linux": "join the 'video' group",
-            "darwin": "allow it in System Settings > Privacy & Security > Camera",
-        }.get(sys.platform, "allow it in Settings > Privacy > Camera")
-        return Finding(str(error), f"Plug one in, close other programs that use it, or {allow}.")
-    if advise_without_face(last) is Advice.BLACK:
+            "Linux": "join the 'video' group",
+            "Darwin": "allow it in System Settings > Privacy & Security > Camera",
+        }.get(platform.system(), "allow it in Settings > Privacy > Camera")
+        remedy = "Plug one in, choose another in the window, close other programs that use it"
+        return Finding(str(error), f"{remedy}, or {allow}.")
+    name = cameras.get(find_camera(which, cameras) or 0, "The camera")
+    if advise_without_face(frames[-1]) is Advice.BLACK:
         return Finding(f"{name} sends black pictures.", "Open its cover, or add light.")
-    (height, width, _), rate = last.image.shape, 19 / (last.time - first.time)
+    height, width, _ = frames[-1].image.shape
+    rate = 1 / median(later.time - earlier.time for earlier, later in pairwise(frames))
+    too_slow = "That is too slow to read lips well. Add light, or plug it in without a hub."
     fact = f"{name} sends {width}x{height} at {rate:.0f} fps."
-    return Finding(fact, "That is too slow to read lips well. Add light." if rate < 9 else "")
+    return Finding(fact, too_slow if rate < _SLOWEST else "")
 
 
 def _check_microphone() -> Finding:
+    """The one that the recorder would open."""
     from lipread.capture.microphone import Microphone, list_microphones
+    from lipread.live.settings import load_settings
 
     try:
-        for number, name in list_microphones().items():
-            with closing(Microphone(number)) as microphone:
-                return Finding(f"{name} opens at {microphone.rate} Hz.")
+        if not list_microphones():
+            return Finding("None found.", "Only the recorder uses one. Plug one in for sound.")
+        with closing(Microphone(load_settings()[0].recorder.microphone)) as microphone:
+            microphone.opening.result()
+            return Finding(f"{microphone.name} opens at {microphone.rate} Hz.")
     except LipreadError as error:
         return Finding("The recorder will make silent videos.", str(error))
-    return Finding("None found.", "Only the recorder uses one. Plug one in to record sound.")
 
 
 def _check_actions() -> Finding:

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from lipread.capture.frame import Frame
-from lipread.capture.microphone import Sound
+from lipread.capture.microphone import USUAL_RATE, Sound
 
 _TICK = Fraction(1, 90_000)
 _QUICK = {"preset": "ultrafast", "crf": "20"}  # the only preset that leaves 1080p room on two cores
@@ -29,7 +29,10 @@ class MovieWriter:
         codec.thread_count = 1
         self._audio = None
         if sound_rate:
-            self._audio = self._container.add_stream("aac", sound_rate, layout="mono")
+            # AAC knows only some rates, up to 96 kHz. The encoder resamples what it is given.
+            known = av.Codec("aac", "w").audio_rates or ()
+            rate = sound_rate if sound_rate in known else USUAL_RATE
+            self._audio = self._container.add_stream("aac", rate, layout="mono")
 
     def add(self, frame: Frame) -> None:
         pixels = frame.image[: self._codec.height, : self._codec.width]

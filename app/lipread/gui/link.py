@@ -36,6 +36,8 @@ class Link(QObject):
         """Sees every event, each frame too, on the pipeline's own threads."""
         self._tracker = tracker
         self._builder = ThreadPoolExecutor(1, "lipread")
+        # A camera's driver can take seconds to let go, and must have before it is opened again.
+        self._switcher = ThreadPoolExecutor(1, "lipread")
         self._frame_waiting = threading.Event()
         self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self._built.connect(self._adopt, Qt.ConnectionType.QueuedConnection)
@@ -45,20 +47,25 @@ class Link(QObject):
         return self.pipeline.source if self.pipeline else None
 
     def play(self, source: Source) -> None:
+        """Switch to it, unless it is playing already."""
+        if source is self.source:
+            return
         self.stop()
         self._frame_waiting.clear()
         pipeline = self.pipeline = Pipeline(
             source, self.reader, lambda event: self._post(pipeline, event), self._tracker
         )
-        pipeline.start()
+        self._switcher.submit(self._start, pipeline)
 
     def stop(self) -> None:
+        """No event follows. The source is freed soon after."""
         if self.pipeline:
-            self.pipeline.stop()
+            self._switcher.submit(self.pipeline.stop)
         self.pipeline = None
 
     def close(self) -> None:
         self.stop()
+        self._switcher.shutdown()
         self._builder.shutdown(cancel_futures=True)
 
     def hold(self, held: bool) -> None:
@@ -83,6 +90,10 @@ class Link(QObject):
 
         self._builder.submit(work)
 
+    def _start(self, pipeline: Pipeline) -> None:
+        if pipeline is self.pipeline:
+            pipeline.start()
+
     def _adopt(self, reader: Reader) -> None:
         self.reader = reader
         if self.pipeline:
@@ -90,6 +101,8 @@ class Link(QObject):
         self.reader_changed.emit(reader)
 
     def _post(self, origin: Pipeline, event: Event) -> None:
+        if origin is not self.pipeline:
+            return
         if tap := self.tap:
             tap(event)
         if isinstance(event, Frame):

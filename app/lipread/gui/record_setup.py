@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QFont, QFontMetrics
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -15,16 +15,19 @@ from PySide6.QtWidgets import (
 )
 
 from lipread.capture.camera import PREFIX, Camera, Mode
-from lipread.capture.microphone import Microphone, list_microphones
-from lipread.corpus.prompts import PROMPT_SETS, read_prompts
+from lipread.capture.microphone import Microphone
+from lipread.corpus.prompt_file import PromptFile
+from lipread.corpus.prompts import PROMPT_SETS, Prompt
 from lipread.corpus.recorded import MOST_TAKES, RecordedCorpus, Speaker
-from lipread.errors import SourceError
 from lipread.gui.camera_picker import CameraPicker
+from lipread.gui.microphone_picker import MicrophonePicker
 from lipread.gui.parts import STRETCH, Dialog, button, keeps_space_free, label, row, telling_faults
+from lipread.gui.prompt_preview import PromptPreview
 from lipread.labels import LONGEST_TEXT
 from lipread.live.settings import Settings
 
 _MODES = (Mode(1920, 1080), Mode(1280, 720), Mode(1280, 720, 60), Mode(640, 480))
+_SIZE_WITH_PREVIEW = QSize(760, 600)  # fits a screen of 1280x720
 _CONSENT = "They agree that video of their face, and their voice, is stored in this corpus."
 
 
@@ -49,36 +52,59 @@ class CorpusDialog(Dialog):
 
     def __init__(self, folder: Path, parent: QWidget) -> None:
         super().__init__("New corpus", parent)
-        self._folder, self._sets = folder, dict(PROMPT_SETS)
-        self.prompts, self._preview = QComboBox(), label()
-        self.prompts.currentTextChanged.connect(self._show_prompts)
-        self.prompts.addItems(list(self._sets))
+        self._folder = folder
+        self._preview: PromptPreview | None = None
+        self.prompts, self._summary = QComboBox(), label()
+        self.prompts.addItems(list(PROMPT_SETS))
         self.takes, self.shuffled = _spin(1, MOST_TAKES, 5), QCheckBox("Shuffle each round")
         self.shuffled.setChecked(True)
         self.make = button("&Create", self._make)
-        form = QFormLayout(self)
+        form = self._form = QFormLayout(self)
         form.addRow("Folder", label(str(folder)))
         form.addRow("Prompts", row(self.prompts, button("From a file…", self._pick_file)))
-        form.addRow("", self._preview)
+        form.addRow("", self._summary)
         form.addRow("Takes of each", self.takes)
         form.addRow("", self.shuffled)
         form.addRow(row(STRETCH, button("Cancel", self.reject), self.make))
+        self.prompts.currentIndexChanged.connect(self._show_prompts)
+        self._show_prompts()
 
-    def _show_prompts(self, name: str) -> None:
-        texts = [prompt.text for prompt in self._sets[name]]
+    def _chosen_prompts(self) -> tuple[Prompt, ...]:
+        if self._preview and self._is_file_chosen():
+            return self._preview.prompts
+        return PROMPT_SETS[self.prompts.currentText()]
+
+    def _is_file_chosen(self) -> bool:
+        return self.prompts.currentIndex() == len(PROMPT_SETS)
+
+    def _show_prompts(self) -> None:
+        texts = [prompt.text for prompt in self._chosen_prompts()]
         listed = f"{len(texts)} prompts: {' · '.join(texts[:10])}{' …' * (len(texts) > 10)}"
-        self._preview.setText(font_warning(self.font(), "".join(texts)) or listed)
+        self._summary.setText(font_warning(self.font(), "".join(texts)) or listed if texts else "")
+        self.make.setEnabled(bool(texts))
+        if self._preview:
+            self._form.setRowVisible(self._preview, self._is_file_chosen())
 
     def _pick_file(self) -> None:
-        name, _ = QFileDialog.getOpenFileName(self, "Prompts", "", "Prompts (*.txt *.csv *.tsv)")
+        kinds = "Prompts (*.txt *.csv *.tsv);;All files (*)"
+        name, _ = QFileDialog.getOpenFileName(self, "Prompts", "", kinds)
         if name:
             with telling_faults(self):
-                self._sets[Path(name).name] = read_prompts(Path(name))
-                self.prompts.addItem(Path(name).name)
-                self.prompts.setCurrentIndex(self.prompts.count() - 1)
+                self._preview_file(PromptFile(Path(name)))
+
+    def _preview_file(self, file: PromptFile) -> None:
+        if self._preview:
+            self.prompts.removeItem(len(PROMPT_SETS))
+            self._form.removeRow(self._preview)
+        self._preview = PromptPreview(file)
+        self._preview.changed.connect(self._show_prompts)
+        self._form.insertRow(2, "", self._preview)
+        self.prompts.addItem(file.name)
+        self.prompts.setCurrentIndex(len(PROMPT_SETS))
+        self.resize(self.size().expandedTo(_SIZE_WITH_PREVIEW))
 
     def _make(self) -> None:
-        prompts, shuffled = self._sets[self.prompts.currentText()], self.shuffled.isChecked()
+        prompts, shuffled = self._chosen_prompts(), self.shuffled.isChecked()
         with telling_faults(self):
             self.made.emit(
                 RecordedCorpus.create(self._folder, prompts, self.takes.value(), shuffled)
@@ -128,23 +154,18 @@ class Devices(QWidget):
         self._cameras = CameraPicker()
         self._cameras.show_source(settings.camera)
         self._cameras.picked.connect(self._pick_camera)
-        self.mode, self.microphones, self.pace = QComboBox(), QComboBox(), QComboBox()
+        self._camera: Camera | None = None
+        self.mode, self.pace = QComboBox(), QComboBox()
         self.mode.addItems([f"{mode.width}x{mode.height}, {mode.fps} fps" for mode in _MODES])
         self.mode.setCurrentText(chosen.mode)
-        self._why_mute = "No microphone"
-        try:
-            for number, name in list_microphones().items():
-                self.microphones.addItem(name, number)
-        except SourceError as error:
-            self._why_mute = str(error)
-        self.microphones.addItem("No microphone", None)
-        self.microphones.setCurrentText(chosen.microphone)
+        self.microphones = MicrophonePicker(chosen.microphone)
         self.microphones.setMaximumWidth(220)
         self.pace.addItems(["Hands-free", "Start and stop by key"])
         self.pace.setCurrentIndex(not chosen.hands_free)
         self.countdown = keeps_space_free(_spin(0, 9, chosen.countdown, " s countdown"))
-        self.mode.activated.connect(self._pick_devices)
-        self.microphones.activated.connect(self._pick_devices)
+        self.mode.activated.connect(self._pick_mode)
+        self.microphones.picked.connect(self._pick_microphone)
+        self.microphones.failed.connect(self.changed)
         self.pace.activated.connect(self._pick_pace)
         self.countdown.valueChanged.connect(self._pick_pace)
         boxes = self.mode, self.microphones, self.pace
@@ -155,25 +176,30 @@ class Devices(QWidget):
         self.setLayout(layout)
 
     def camera(self) -> Camera:
-        return Camera(self._settings.camera.removeprefix(PREFIX), _MODES[self.mode.currentIndex()])
+        """The same object until the user picks a device, so that it need not be reopened."""
+        if self._camera is None:
+            which = self._settings.camera.removeprefix(PREFIX)
+            self._camera = Camera(which, _MODES[self.mode.currentIndex()])
+        return self._camera
 
     def open_microphone(self) -> tuple[Microphone | None, str]:
         """The microphone or None, and a few words about it."""
-        if (number := self.microphones.currentData()) is None:
-            return None, f"{self._why_mute}: recording video only"
-        try:
-            microphone = Microphone(number)
-        except SourceError as error:
-            return None, f"{error}: recording video only"
-        return microphone, f"sound at {microphone.rate} Hz"
+        return self.microphones.open()
 
     def _pick_camera(self, name: str) -> None:
         self._settings.camera = name
-        self.changed.emit()
+        self._reopen()
 
-    def _pick_devices(self) -> None:
+    def _pick_mode(self) -> None:
         self._settings.recorder.mode = self.mode.currentText()
-        self._settings.recorder.microphone = self.microphones.currentText()
+        self._reopen()
+
+    def _pick_microphone(self, name: str) -> None:
+        self._settings.recorder.microphone = name
+        self._reopen()
+
+    def _reopen(self) -> None:
+        self._camera = None
         self.changed.emit()
 
     def _pick_pace(self) -> None:

@@ -1,0 +1,26 @@
+import ctypes
+
+from lipread.live.settings import load_settings
+
+
+def test_it_tests_the_saved_camera_and_fails_ten_frames_a_second(lipread, scene, sound):
+    scene.cameras, scene.fps = {"a": "Integrated Camera", "b": "Logitech BRIO"}, 10
+    settings, _ = load_settings()
+    settings.camera = "camera:Logitech BRIO"
+    settings.save()
+    result = lipread("doctor")
+    assert "FAULT Camera      Logitech BRIO sends 800x480 at 10 fps" in result.stdout
+    assert (result.exit_code, scene.numbers_opened) == (1, [1])
+
+
+def test_it_names_the_visual_cpp_runtime(lipread, scene, sound, on_system, monkeypatch):
+    def load(name, *arguments, real=ctypes.CDLL, **options):
+        if name == "msvcp140.dll":
+            raise FileNotFoundError(name)
+        return real(name, *arguments, **options)
+
+    assert lipread("doctor").exit_code == 0
+    on_system("Windows")
+    monkeypatch.setattr(ctypes, "CDLL", load)
+    result = lipread("doctor")
+    assert result.exit_code == 1 and "Visual C++ runtime is missing" in result.stdout
