@@ -5,6 +5,8 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules
+
 root = Path(SPECPATH).parent
 made = root / "build" / "freeze"
 mediapipe = Path(find_spec("mediapipe").origin).parent / "modules"
@@ -14,9 +16,10 @@ faces = [
 ]
 
 analysis = Analysis(
-    [str(root / "main.py")],
+    [str(root / "packaging" / "entry.py")],
     pathex=[str(made / "site")],
     datas=[
+        *collect_data_files("chardet"),
         (str(made / "site" / "lipread" / "models"), "lipread/models"),
         (str(made / "site" / "lipread" / "resources"), "lipread/resources"),
         *((str(path), path.name) for path in (made / "site").glob("lipread-*.dist-info")),
@@ -28,6 +31,7 @@ analysis = Analysis(
         "lipread.recognition.recogniser",
         "lipread.recognition.profile",
         "PySide6.QtSvg",
+        *collect_submodules("chardet"),  # its compiled modules hide what they import
         # With no display at build time, PyInstaller cannot ask pynput for its parts.
         *(f"pynput.{part}._xorg" for part in ("keyboard", "mouse") if sys.platform == "linux"),
     ],
@@ -40,16 +44,21 @@ analysis = Analysis(
 unused = ("PySide6/Qt/translations", "PySide6/translations", "cv2/qt/", "cv2/data/")
 analysis.datas = [e for e in analysis.datas if not Path(e[0]).as_posix().startswith(unused)]
 
-program = EXE(
-    PYZ(analysis.pure),
-    analysis.scripts,
-    exclude_binaries=True,
-    name="lipread",
-    icon=None if sys.platform == "linux" else str(made / "icon.png"),
-    # The same program is the command line; on Windows, a double click hides its console.
-    hide_console="hide-early" if sys.platform == "win32" else None,
-)
-folder = COLLECT(program, analysis.binaries, analysis.datas, name="lipread")
+archive = PYZ(analysis.pure)
+# On Windows a program has a console or has none, and hiding one fails under Windows Terminal.
+consoles = {"lipread": True, **({"Lipread Window": False} if sys.platform == "win32" else {})}
+programs = [
+    EXE(
+        archive,
+        analysis.scripts,
+        exclude_binaries=True,
+        name=name,
+        console=console,
+        icon=None if sys.platform == "linux" else str(made / "icon.png"),
+    )
+    for name, console in consoles.items()
+]
+folder = COLLECT(*programs, analysis.binaries, analysis.datas, name="lipread")
 if sys.platform == "darwin":
     BUNDLE(
         folder,

@@ -33,6 +33,9 @@ jobs:
         run: |
           mkdir frames && cp docs/window.png frames
           ${{ matrix.program }} read --one frames | grep "no speech"
+      - name: The program without a console runs too
+        if: runner.os == 'Windows'
+        run: '"dist/lipread/Lipread Window.exe" read --one frames | grep "no speech"'
       - uses: actions/upload-artifact@v4
         with:
           name: lipread-${{ matrix.os }}
