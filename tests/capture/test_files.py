@@ -2,7 +2,6 @@
 
 import re
 from functools import partial
-from itertools import pairwise
 
 import av
 import cv2
@@ -130,14 +129,12 @@ def test_an_awkward_video_keeps_its_words_and_their_times(recogniser, video, tmp
     assert starts == pytest.approx(said_at(recogniser, video(*SCRIPT))[1], abs=0.15)
 
 
-def test_a_gap_between_frames_reads_like_a_still_picture(recogniser):
-    frames = list(SyntheticSpeaker(["good bye"], fps=15, rest=2).frames())
-    moving = [now for before, now in pairwise(frames) if (now.image != before.image).any()]
-    [expected], [found] = (
-        list(recogniser.read(Frames(given))) for given in (frames, [frames[0], *moving, frames[-1]])
-    )
-    assert found.utterance.times == pytest.approx(expected.utterance.times)
-    assert found.confidence == pytest.approx(expected.confidence, abs=0.02)
+def test_a_word_after_a_long_gap_begins_from_the_picture_that_stayed(recogniser):
+    speaker = SyntheticSpeaker(["hello"], rest=600)
+    first_move = 600.2
+    frames = speaker.frames_at([0, *first_move + np.arange(20) / 15])
+    [reading] = recogniser.read(Frames(frames))
+    assert reading.utterance.start == pytest.approx(first_move - 1 / 15, abs=0.01)
 
 
 def test_a_transport_stream_with_a_hole_is_still_called_damaged(video, tmp_path):
