@@ -5,8 +5,6 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, collect_submodules
-
 root = Path(SPECPATH).parent
 made = root / "build" / "freeze"
 mediapipe = Path(find_spec("mediapipe").origin).parent / "modules"
@@ -19,7 +17,6 @@ analysis = Analysis(
     [str(root / "packaging" / "entry.py")],
     pathex=[str(made / "site")],
     datas=[
-        *collect_data_files("chardet"),
         (str(made / "site" / "lipread" / "models"), "lipread/models"),
         (str(made / "site" / "lipread" / "resources"), "lipread/resources"),
         *((str(path), path.name) for path in (made / "site").glob("lipread-*.dist-info")),
@@ -31,7 +28,6 @@ analysis = Analysis(
         "lipread.recognition.recogniser",
         "lipread.recognition.profile",
         "PySide6.QtSvg",
-        *collect_submodules("chardet"),  # its compiled modules hide what they import
         # With no display at build time, PyInstaller cannot ask pynput for its parts.
         *(f"pynput.{part}._xorg" for part in ("keyboard", "mouse") if sys.platform == "linux"),
     ],

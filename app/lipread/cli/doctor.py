@@ -147,7 +147,7 @@ def _check_actions() -> Finding:
     from lipread.live.keyboard import Keyboard
 
     try:
-        Keyboard()
+        Keyboard().close()
     except LipreadError as error:
         return Finding("Commands cannot press keys.", str(error))
     return Finding("Commands can press keys.")
