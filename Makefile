@@ -22,7 +22,7 @@ lint:
 
 models:
 	@packaging/prepare.sh train
-	$(BIN)/python -m lipread.training.speaker $(DATA) resources/speaker.npz
+	$(BIN)/python -m lipread.training.data.synthetic_speaker $(DATA) resources/speaker.npz
 	$(BIN)/python -m lipread.training.bundled $(DATA) models build/models
 
 benchmarks:

@@ -22,8 +22,8 @@ from benchmarks.common import (
 from benchmarks.rough import rough_frames, rough_utterance
 from lipread import Frame, Reader, Reading, Recogniser, open_source
 from lipread.corpus.clips import clips_of_corpus
-from lipread.training.evaluation import calibration_error
-from lipread.training.talk import grid_words
+from lipread.training.data.talk import grid_words
+from lipread.training.evaluation.figures import calibration_error
 from lipread.vocabulary import COMMANDS, PHRASES, WORDS
 
 STREAMS = [DATA / "miracl" / "streams" / f"{speaker}.mp4" for speaker in ("F01", "F02")]
@@ -183,7 +183,7 @@ def resting(seconds: float = 600) -> dict[str, int]:
     """ten minutes of a resting face, shipped model"""
     recogniser = Recogniser()
     readings = list(recogniser.read(Frames(resting_frames(seconds))))
-    assert recogniser.spotter.saw_face
+    assert recogniser.detector.saw_face
     return {"utterances": len(readings), "accepted": sum(r.accepted for r in readings)}
 
 

@@ -11,7 +11,7 @@ from lipread import Frame, load_model
 from lipread.corpus.loading import load_corpora
 from lipread.corpus.take import Take
 from lipread.recognition.model import Model
-from lipread.training.splits import MIRACL_FOLDS
+from lipread.training.data.splits import MIRACL_FOLDS
 
 ROOT = Path(__file__).parents[1]
 DATA = Path(os.environ.get("LIPREAD_DATA") or ROOT.parent / "shared" / "data")

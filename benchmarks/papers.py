@@ -14,16 +14,16 @@ from lipread.arrays import Array
 from lipread.corpus.clips import clips_of_corpus
 from lipread.corpus.loading import load_corpora
 from lipread.corpus.take import Take
-from lipread.lips.patch import HEIGHT, WIDTH, cut_mouth
-from lipread.lips.trackers import make_tracker
 from lipread.recognition.classical import CLASSICAL, describe_lbp
-from lipread.training import splits
+from lipread.tracking.patch import HEIGHT, WIDTH, cut_mouth
+from lipread.tracking.trackers import make_tracker
 from lipread.training.bundled import bundled_recipe
-from lipread.training.evaluation import evaluate
-from lipread.training.examples import Examples
+from lipread.training.data import splits
+from lipread.training.data.examples import Examples
+from lipread.training.evaluation.figures import evaluate
 from lipread.training.fitting import Recipe, fit_splits, work_folder
 from lipread.training.heads import fit_classical_head
-from lipread.training.regression import labelled_patches
+from lipread.training.shape_regression import labelled_patches
 from lipread.vocabulary import COMMANDS, WORDS
 
 
@@ -33,9 +33,9 @@ def _load(name: str) -> list[Take]:
 
 def _accuracies(takes: list[Take], parts: list[splits.Split], recipe: Recipe) -> Figures:
     examples = Examples.of(takes, seed=0)
-    outcomes = fit_splits(examples, parts, recipe, work := work_folder(WORK, examples, recipe))
+    results = fit_splits(examples, parts, recipe, work := work_folder(WORK, examples, recipe))
     shutil.rmtree(work)
-    engines = evaluate(examples, outcomes, "").engines
+    engines = evaluate(examples, results, "").engines
     return {name: f"{each.accuracy:.1%} of {each.of}" for name, each in engines.items()}
 
 

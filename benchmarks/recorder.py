@@ -13,7 +13,7 @@ from benchmarks.window import open_window, wait
 from lipread import open_source
 from lipread.corpus.prompts import MANDARIN
 from lipread.corpus.recorded import VIDEO, RecordedCorpus
-from lipread.live.sitting import Phase
+from lipread.recording.run import Phase
 from tests.devices import FakeSound
 
 
@@ -25,18 +25,18 @@ def recording() -> Figures:
         clean = scene.picture
         scene.picture = lambda now, size: cv2.add(clean(now, size), grains[scene.frames_sent % 7])
         corpus = RecordedCorpus.create(Path(folder), MANDARIN, 1, shuffled=False)
-        chosen = window.desk.settings.recorder
+        chosen = window.session.settings.recorder
         chosen.corpus, chosen.speaker = folder, corpus.add_speaker("one", "aloud", True).code
         window.record(folder)
         scene.say("hello", after=3)
         wait(5)
-        sitting, before = window.recorder.view.sitting, None
-        while sitting.phase is not Phase.DONE:
-            if sitting.phase in (Phase.READY, Phase.REVIEW):
-                sitting.proceed()
-            if sitting.phase is Phase.RECORDING and before is not Phase.RECORDING:
+        run, before = window.recorder.view.run, None
+        while run.phase is not Phase.DONE:
+            if run.phase in (Phase.READY, Phase.REVIEW):
+                run.proceed()
+            if run.phase is Phase.RECORDING and before is not Phase.RECORDING:
                 scene.say("hello", after=0.5)
-            before = sitting.phase
+            before = run.phase
             wait(0.05)
         kept = expected = 0
         for take in RecordedCorpus(Path(folder)).current_takes():

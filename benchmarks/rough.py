@@ -11,7 +11,7 @@ import numpy as np
 
 from lipread import Frame
 from lipread.arrays import Array
-from lipread.lips.utterance import Utterance
+from lipread.tracking.utterance import Utterance
 
 
 def rough_frames(frames: Iterable[Frame], seed: int) -> Iterator[Frame]:

@@ -15,9 +15,9 @@ from benchmarks.common import Figures, run
 from benchmarks.window import open_window, wait
 from lipread import Frame
 from lipread.errors import SourceError
+from lipread.event.game import Stage
 from lipread.gui.window import Window
-from lipread.live.booth import Stage
-from lipread.live.pipeline import State
+from lipread.tracking.status import State
 from tests.devices import Scene
 
 _COMMANDS = ("hello", "next", "stop", "good bye")
@@ -34,7 +34,7 @@ class Day:
         self._rng, self._scene = np.random.default_rng(0), Scene()
         self._deck: list[str] = []
         self._seen = threading.Event()
-        window.link.sight.connect(lambda: self._seen.set())
+        window.bridge.tracked.connect(lambda: self._seen.set())
 
     def frames(self) -> Iterator[Frame]:
         while True:
@@ -65,13 +65,13 @@ class Day:
 def soak(window: Window, hours: float, spell: float) -> Figures:
     """`spell` is the usual length of a visit in seconds."""
     day, process, seen = Day(window, spell), psutil.Process(), Counter()
-    window.link.status.connect(lambda status: seen.update([status.state]))
-    window.link.reading.connect(lambda reading: seen.update(["words"] * reading.final))
+    window.bridge.status.connect(lambda status: seen.update([status.state]))
+    window.bridge.reading.connect(lambda reading: seen.update(["words"] * reading.final))
     window.play(day)
     window.start_event()
     window.kiosk.showNormal()
     window.kiosk.resize(320, 180)  # painting would take most of the time, and is not on trial
-    window.link.sight.connect(lambda: window.kiosk and seen.update([window.kiosk.booth.stage]))
+    window.bridge.tracked.connect(lambda: window.kiosk and seen.update([window.kiosk.game.stage]))
     samples, began = [], time.perf_counter()
     for part in (0.5, 1):
         while day.clock < 3600 * hours * part and not seen[State.FAILED]:

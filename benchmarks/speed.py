@@ -20,8 +20,8 @@ from lipread import Frame, Reader, Reading, Recogniser, open_source
 from lipread.capture.synthetic import SyntheticSpeaker
 from lipread.corpus.loading import load_corpora
 from lipread.corpus.movie import MovieWriter
-from lipread.lips.trackers import make_tracker
-from lipread.training.talk import grid_words
+from lipread.tracking.trackers import make_tracker
+from lipread.training.data.talk import grid_words
 
 LIPREAD = [sys.executable, "-m", "lipread"]
 

@@ -17,8 +17,8 @@ from PySide6.QtWidgets import QApplication
 from benchmarks.common import Figures, run
 from lipread.gui.launch import forget_opencvs_qt
 from lipread.gui.window import Window
-from lipread.live.desk import Desk
-from lipread.live.settings import Settings
+from lipread.session.session import Session
+from lipread.session.settings import Settings
 from tests.devices import Scene
 
 # Starts as `lipread demo` does, and prints the clock when the window is up and when it can read.
@@ -46,7 +46,7 @@ def open_window(size: tuple[int, int], fps: float = 30) -> Iterator[tuple[Window
     _application = QApplication.instance() or QApplication()
     with tempfile.TemporaryDirectory() as home:
         os.environ["LIPREAD_HOME"] = home
-        window = Window(Desk(Settings()))
+        window = Window(Session(Settings()))
         window.resize(1280, 720)
         window.show()
         yield window, scene
@@ -76,7 +76,7 @@ def live() -> Figures:
         scene.say("next", after=3)
         wait(5)
         stamps: list[float] = []
-        window.link.frame.connect(lambda: stamps.append(time.perf_counter()))
+        window.bridge.frame.connect(lambda: stamps.append(time.perf_counter()))
         painted, used = window.page.video.frames_painted, time.process_time()
         for _ in range(10):
             scene.say("next", after=1)
@@ -89,7 +89,7 @@ def live() -> Figures:
             "longest wait for a frame, ms": 1000 * np.diff(stamps).max(),
             "MB, less the fake's pictures": (psutil.Process().memory_info().rss - scene.bytes)
             >> 20,
-            "commands read": len(window.desk.history.entries) - 1,
+            "commands read": len(window.session.history.entries) - 1,
         }
         began = time.perf_counter()
         window.close()

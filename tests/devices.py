@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from cv2_enumerate_cameras import CameraInfo
 
-from lipread.capture.synthetic import load_puppet, widened
+from lipread.capture.synthetic import load_synthetic_face, widened
 
 MJPG = cv2.VideoWriter.fourcc(*"MJPG")
 
@@ -48,12 +48,14 @@ class Scene:
     def picture(self, now, size):
         if now >= self.flash_at or not self.occupied:
             return np.full((*size[::-1], 3), 255 if self.occupied else 90 * self.light, np.uint8)
-        puppet, moment = load_puppet(), now - self.began
-        moment = moment if 0 < moment < puppet.seconds_to_say(self.command) else 0
+        synthetic_face, moment = load_synthetic_face(), now - self.began
+        moment = moment if 0 < moment < synthetic_face.seconds_to_say(self.command) else 0
         # Each picture is drawn once, so that a benchmark times Lipread and not its fake.
         key = self.command if moment else "", round(moment * 30), size, self.light
         if key not in self._still:
-            face = cv2.convertScaleAbs(puppet.saying(self.command, key[1] / 30), alpha=self.light)
+            face = cv2.convertScaleAbs(
+                synthetic_face.saying(self.command, key[1] / 30), alpha=self.light
+            )
             self._still[key] = widened(face, size)
         return self._still[key]
 

@@ -6,9 +6,9 @@ from functools import cache
 import numpy as np
 
 from lipread.capture.frame import Frame
-from lipread.capture.synthetic import load_puppet
+from lipread.capture.synthetic import load_synthetic_face
 from lipread.corpus.movie import MovieWriter
-from lipread.lips.spotter import Spotter
+from lipread.tracking.detector import UtteranceDetector
 
 
 def write_video(path, frames):
@@ -28,17 +28,17 @@ def ffmpeg(*arguments):
 
 def mouthing(text, take=0):
     """Commands run together, such as "web+hello". Each take has its own pace and noise."""
-    puppet, rng = load_puppet(), np.random.default_rng([take, *text.encode()])
-    parts = [puppet.sayings[name][1:-1] for name in text.split("+")]
-    mouths = np.concatenate([[puppet.rest] * 3, *parts, [puppet.rest] * 3])
+    synthetic_face, rng = load_synthetic_face(), np.random.default_rng([take, *text.encode()])
+    parts = [synthetic_face.sayings[name][1:-1] for name in text.split("+")]
+    mouths = np.concatenate([[synthetic_face.rest] * 3, *parts, [synthetic_face.rest] * 3])
     step = rng.uniform(0.9, 1.15) / 15
     for index, mouth in enumerate(mouths):
-        yield Frame(index * step, puppet.wearing(mouth + rng.normal(0, 1.5, mouth.shape)))
+        yield Frame(index * step, synthetic_face.wearing(mouth + rng.normal(0, 1.5, mouth.shape)))
 
 
 @cache
 def said(text, take=0):
-    return _spotter().spot_one(mouthing(text, take))
+    return _detector().detect_one(mouthing(text, take))
 
 
 def write_prepared(folder, speakers, labels, takes):
@@ -58,4 +58,4 @@ def write_prepared(folder, speakers, labels, takes):
     return folder
 
 
-_spotter = cache(Spotter)
+_detector = cache(UtteranceDetector)

@@ -8,8 +8,8 @@ import pytest
 from benchmarks import accuracy, teaching
 from benchmarks.common import fold0
 from lipread import Reader, Recogniser, open_source
-from lipread.lips.trackers import make_tracker
-from lipread.training.splits import MIRACL_FOLDS
+from lipread.tracking.trackers import make_tracker
+from lipread.training.data.splits import MIRACL_FOLDS
 from samples import ffmpeg
 
 pytestmark = pytest.mark.usefixtures("data")

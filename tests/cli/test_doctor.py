@@ -1,6 +1,6 @@
 import ctypes
 
-from lipread.live.settings import load_settings
+from lipread.session.settings import load_settings
 
 
 def test_it_tests_the_saved_camera_and_fails_ten_frames_a_second(lipread, scene, sound):

@@ -14,8 +14,8 @@ from lipread.corpus.loading import load_corpora
 from lipread.corpus.prompts import MANDARIN, Prompt
 from lipread.corpus.recorded import RecordedCorpus, Slot
 from lipread.labels import tidy
-from lipread.lips.advice import Advice
 from lipread.tables import unguarded, write_table
+from lipread.tracking.advice import Advice
 
 texts = st.one_of(st.sampled_from(["../x", "=1+1", "-2", "'a"]), st.text(max_size=20).map(tidy))
 

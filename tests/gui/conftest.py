@@ -3,8 +3,8 @@ from PySide6.QtWidgets import QMessageBox
 
 from driving import PATIENCE
 from lipread.gui.window import Window
-from lipread.live.desk import Desk
-from lipread.live.settings import load_settings
+from lipread.session.session import Session
+from lipread.session.settings import load_settings
 
 
 @pytest.fixture
@@ -12,11 +12,11 @@ def open_window(qtbot, scene):
     """Opens the real window on the fake camera, and waits until it is ready to read."""
 
     def open_it():
-        window = Window(Desk(load_settings()[0]))
+        window = Window(Session(load_settings()[0]))
         qtbot.addWidget(window)
         window.show()
         window.play_camera()
-        qtbot.waitUntil(lambda: window.link.reader is not None, timeout=PATIENCE)
+        qtbot.waitUntil(lambda: window.bridge.reader is not None, timeout=PATIENCE)
         if scene.plugged:
             qtbot.waitUntil(lambda: "Mouth a command" in window.page.line.text(), timeout=PATIENCE)
         assert not window.findChildren(QMessageBox)
@@ -41,7 +41,7 @@ def mouth(qtbot, scene):
 
     def say(window, command):
         scene.say(command, after=1)
-        signal, is_final = window.link.reading, lambda reading: reading.final
+        signal, is_final = window.bridge.reading, lambda reading: reading.final
         with qtbot.waitSignal(signal, timeout=PATIENCE, check_params_cb=is_final) as caught:
             pass
         return caught.args[0]

@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from driving import PATIENCE, click, shown
 from lipread import open_source
-from lipread.gui.actions_dialog import ActionsDialog
-from lipread.live.actions import STALE, Binding
-from lipread.live.settings import load_settings
+from lipread.actions.dispatch import STALE, Binding
+from lipread.gui.actions.bindings_dialog import ActionsDialog
 from lipread.recognition.lesson import Lesson
+from lipread.session.settings import load_settings
 from samples import said
 
 SLIDES = """
@@ -74,9 +74,9 @@ def start_program(xvfb, until):
 def keys(window, start_program, until):
     """A function that lists the keys which the other window has had."""
     lines = start_program(SLIDES)
-    window.desk.learn([Lesson(name, said(name)) for name in ("next", "start", "hello")])
+    window.session.learn([Lesson(name, said(name)) for name in ("next", "start", "hello")])
     window.apply_choices()
-    until(lambda: window.link.reader.templates)
+    until(lambda: window.bridge.reader.templates)
 
     def received():
         return lines[1:]
@@ -147,7 +147,7 @@ def test_text_that_could_not_arrive_whole_is_refused_when_bound(window, xvfb):
         pytest.skip("only X11 has this limit")
     edit_keys(window, "hello", "".join(map(chr, range(ord("一"), ord("一") + 500))), "Type")
     assert "“hello”: That text has 500 different" in shown(window, QMessageBox).text()
-    assert "hello" not in window.desk.settings.bindings
+    assert "hello" not in window.session.settings.bindings
 
 
 def test_a_key_typed_beside_do_nothing_is_bound(window):
@@ -166,7 +166,7 @@ def test_no_key_goes_to_lipreads_own_window(window, keys, command, until):
     focus(keys.window_id)
     command("start")
     until(keys)
-    assert (keys(), window.desk.settings.sensitivity) == (["F5"], 0.5)
+    assert (keys(), window.session.settings.sensitivity) == (["F5"], 0.5)
 
 
 def test_no_key_goes_to_a_second_lipread(window, keys, start_program, command, until):
@@ -189,7 +189,7 @@ def test_a_command_read_while_the_window_was_blocked_presses_nothing(window, key
     readings, notices = [], []
     click(window, "Actions are off")
     window.actions_bar.notice.connect(notices.append)
-    window.link.tap = lambda event: getattr(event, "final", False) and readings.append(event)
+    window.bridge.tap = lambda event: getattr(event, "final", False) and readings.append(event)
     scene.say("next", after=1)
     deadline = time.monotonic() + PATIENCE / 1000
     while not readings and time.monotonic() < deadline:

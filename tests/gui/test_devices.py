@@ -8,7 +8,7 @@ from PySide6.QtCore import QProcess
 from PySide6.QtWidgets import QWidget
 
 from driving import click
-from lipread.gui.job_dialog import JobDialog
+from lipread.gui.widgets.job_dialog import JobDialog
 
 
 def items(box):

@@ -3,7 +3,7 @@ from PySide6.QtWidgets import QComboBox, QFileDialog, QLabel, QSpinBox, QWidget
 
 from driving import click
 from lipread.corpus.recorded import RecordedCorpus
-from lipread.gui.record_setup import CorpusDialog
+from lipread.gui.record.setup import CorpusDialog
 
 
 @pytest.fixture

@@ -7,20 +7,20 @@ import time
 
 import numpy as np
 import pytest
+import recording
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
-import recording
 from driving import click, shown
 from lipread import open_source
 from lipread.corpus.loading import load_corpora
 from lipread.corpus.movie import read_sound
 from lipread.corpus.prompts import Prompt
 from lipread.corpus.recorded import RecordedCorpus
-from lipread.gui.job_dialog import JobDialog
-from lipread.gui.playback_dialog import PlaybackDialog
-from lipread.gui.record_setup import CorpusDialog, font_warning
-from lipread.live.sitting import Phase
+from lipread.gui.record.playback_dialog import PlaybackDialog
+from lipread.gui.record.setup import CorpusDialog, font_warning
+from lipread.gui.widgets.job_dialog import JobDialog
+from lipread.recording.run import Phase
 
 
 @pytest.fixture
@@ -45,7 +45,7 @@ def test_killed_resumed_exported_trained_and_read(window, sound, mouth, until, l
     folder = tmp_path / "corpus"
     RecordedCorpus.create(folder, list(map(Prompt, recording.MOUTHED)), 2, shuffled=True)
     command = [sys.executable, recording.__file__, folder]
-    window.link.stop()
+    window.bridge.stop()
     with subprocess.Popen(command, stdout=subprocess.PIPE) as first:
         assert [first.stdout.readline() for _ in range(3)] == [b"recording\n"] * 3
         time.sleep(0.4)
@@ -74,34 +74,34 @@ def test_killed_resumed_exported_trained_and_read(window, sound, mouth, until, l
     job = shown(window, JobDialog)
     until(job.proceed.isEnabled)
     click(job, "Read with it")
-    until(lambda: len(window.link.reader.labels) == 2 and "Mouth a" in window.page.line.text())
+    until(lambda: len(window.bridge.reader.labels) == 2 and "Mouth a" in window.page.line.text())
     for label, mouthed in recording.MOUTHED.items():
         assert mouth(window, mouthed).label == label
 
 
 def test_a_flash_and_a_click_stay_together_in_an_ordinary_mp4(page, scene, sound, until):
-    sitting, opened = recording.add_speaker(page, "one"), (scene.opened, sound.opened)
+    run, opened = recording.add_speaker(page, "one"), (scene.opened, sound.opened)
     click(page, "Start")
-    until(lambda: sitting.phase is Phase.RECORDING)
+    until(lambda: run.phase is Phase.RECORDING)
     scene.flash_at = sound.click_at = time.perf_counter() + 0.3
     until(lambda: time.perf_counter() > scene.flash_at)
     click(page, "Stop")
-    until(lambda: sitting.phase is Phase.REVIEW)
+    until(lambda: run.phase is Phase.REVIEW)
     assert "face lost" in page.line.text() and (scene.opened, sound.opened) == opened
 
-    frames, heard = list(open_source(sitting.video).frames()), read_sound(sitting.video)
+    frames, heard = list(open_source(run.video).frames()), read_sound(run.video)
     flash = next(index for index, frame in enumerate(frames) if frame.image.min() > 240)
     click_time = np.argmax(np.abs(heard.samples) > 0.4) / heard.rate
     # The flash came at some moment between the last dark frame and the first bright one.
     assert frames[flash - 1].time - 0.007 < click_time < frames[flash].time + 0.007
-    arguments = ["ffprobe", "-v", "warning", "-show_streams", "-of", "json", sitting.video]
+    arguments = ["ffprobe", "-v", "warning", "-show_streams", "-of", "json", run.video]
     probe = subprocess.run(arguments, capture_output=True, check=True)
     picture, audio = json.loads(probe.stdout)["streams"]
     assert (probe.stderr, picture["width"], audio["sample_rate"]) == (b"", 800, "32000")
 
 
 def test_practice_retake_playback_and_removal(page, scene, sound, until):
-    sitting = recording.add_speaker(page, "one", practice=1)
+    run = recording.add_speaker(page, "one", practice=1)
     recording.sit_through(page, scene)
     assert len(list(page.corpus.folder.glob("S001/p*"))) == 2
     assert [page.table.model().index(0, column).data() for column in (0, 1)] == ["✓", "✓"]
@@ -114,7 +114,7 @@ def test_practice_retake_playback_and_removal(page, scene, sound, until):
     until(lambda: not shown(page, PlaybackDialog))
     assert sound.played
     click(page, "Retake")
-    until(lambda: sitting.phase is Phase.RECORDING)
+    until(lambda: run.phase is Phase.RECORDING)
     recording.sit_through(page, scene)
     assert len(list(page.corpus.folder.glob("S001/p*"))) == 3
     click(page, "Remove speaker")
@@ -123,11 +123,11 @@ def test_practice_retake_playback_and_removal(page, scene, sound, until):
 
 
 def test_a_failed_retake_counts_only_if_it_is_kept(page, scene, until):
-    sitting = recording.add_speaker(page, "one")
+    run = recording.add_speaker(page, "one")
     recording.sit_through(page, scene)
     good = list(page.corpus.current_takes())
     click(page, "Retake")
-    until(lambda: sitting.phase is Phase.RECORDING)
+    until(lambda: run.phase is Phase.RECORDING)
     click(page, "Stop")
     until(lambda: "no speech" in page.line.text())
     assert list(RecordedCorpus(page.corpus.folder).current_takes()) == good
@@ -136,12 +136,12 @@ def test_a_failed_retake_counts_only_if_it_is_kept(page, scene, until):
 
 
 def test_a_false_start_or_a_hasty_pause_loses_no_speech(page, window, scene, mouth, until):
-    sitting = recording.add_speaker(page, "one")
+    run = recording.add_speaker(page, "one")
     click(page, "Start")
     mouth(window, "web")
     scene.say("nice to meet you")
-    until(lambda: time.perf_counter() > scene.began + 2 or sitting.phase is not Phase.RECORDING)
-    sitting.pause()
+    until(lambda: time.perf_counter() > scene.began + 2 or run.phase is not Phase.RECORDING)
+    run.pause()
     [take] = page.corpus.current_takes()
     assert take.notes().trim[1] > 3 and not take.notes().problems
 
@@ -150,22 +150,22 @@ def test_a_take_whose_lips_never_rest_is_flagged(page, scene, until):
     def keep_talking():
         if time.perf_counter() > scene.began + 0.5:
             scene.say("nice to meet you", after=-0.2)
-        return sitting.message
+        return run.message
 
-    sitting = recording.add_speaker(page, "one")
-    sitting.hands_free = False
+    run = recording.add_speaker(page, "one")
+    run.hands_free = False
     click(page, "Start")
     until(keep_talking)
-    assert "speech too long" in sitting.message and not list(page.corpus.current_takes())
+    assert "speech too long" in run.message and not list(page.corpus.current_takes())
 
 
 def test_a_speaker_whom_another_recorder_removed_is_not_recorded(page, until):
-    sitting = recording.add_speaker(page, "Bob")
+    run = recording.add_speaker(page, "Bob")
     other = RecordedCorpus(page.corpus.folder)
-    other.remove_speaker(sitting.speaker)
+    other.remove_speaker(run.speaker)
     carol = other.add_speaker("Carol", "aloud", consent=True)
     click(page, "Start")
-    until(lambda: sitting.message or sitting.phase is Phase.RECORDING)
+    until(lambda: run.message or run.phase is Phase.RECORDING)
     assert "“Bob” is no longer in this corpus" in page.line.text()
     assert [path.name for path in (other.folder / carol.code).iterdir()] == ["speaker.json"]
     assert page.table.model().headerData(0, Qt.Orientation.Vertical) == "Carol"
@@ -176,18 +176,18 @@ def test_a_damaged_speaker_is_named_and_the_corpus_opens(page):
     shutil.copytree(page.corpus.folder / "S001", page.corpus.folder / "S001 - Copy")
     page.open_corpus(page.corpus.folder)
     assert "are left out" in shown(page, QMessageBox).text()
-    assert "S001 - Copy" in shown(page, QMessageBox).text() and page.view.sitting
+    assert "S001 - Copy" in shown(page, QMessageBox).text() and page.view.run
 
 
 def test_with_no_microphone_it_records_video_and_says_so(page, scene, until):
     page.devices.microphones.setCurrentText("No microphone")
     page.devices.microphones.activated.emit(1)
     until(lambda: page.line.text() != "Ready.")
-    sitting = recording.add_speaker(page, "one")
+    run = recording.add_speaker(page, "one")
     until(lambda: page.line.text() == "Ready.")
     click(page, "Skip")
     recording.sit_through(page, scene)
-    assert "recording video only" in page.facts.text() and read_sound(sitting.video) is None
+    assert "recording video only" in page.facts.text() and read_sound(run.video) is None
 
 
 def test_a_missing_font_is_named(qapp):

@@ -7,11 +7,12 @@ import shutil
 from pathlib import Path
 
 import pytest
+from pytest import approx
 
 from lipread import Profiles, Reader
 from lipread.corpus.loading import load_corpora
 from lipread.corpus.recorded import RecordedCorpus
-from lipread.live.settings import load_settings
+from lipread.session.settings import load_settings
 from samples import said
 
 
@@ -45,3 +46,11 @@ def test_a_corpus(home, lipread, tmp_path):
     [take] = load_corpora([home / "corpus"]).takes
     assert (take.speaker, take.label, take.number) == ("one", "你好", 1)
     assert "Exported 1" in lipread("export", "--layout", "mouths", home / "corpus", tmp_path).stdout
+
+
+def test_a_model_reads_as_it_did_at_its_release(home):
+    lessons = {lesson.label: lesson for lesson in Profiles().open("Zoë").lessons()}
+    untaught, taught = Reader(home / "model"), Reader(home / "model", lessons=[lessons["开灯"]])
+    assert untaught.read(lessons["开灯"].utterance).guesses[0] == ("web", approx(0.9843, abs=1e-3))
+    assert untaught.read(lessons[""].utterance).guesses[0] == ("thank you", approx(0.267, abs=1e-3))
+    assert taught.read(said("web", 1)).label == "开灯"

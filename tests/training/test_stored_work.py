@@ -12,9 +12,11 @@ from lipread.corpus.loading import load_corpora
 from lipread.corpus.prompts import Prompt
 from lipread.corpus.recorded import Notes, RecordedCorpus, Slot
 from lipread.storage import write_arrays, write_json
-from lipread.training import fitting, report, splits
-from lipread.training.examples import Examples
-from lipread.training.talk import Talk
+from lipread.training import fitting
+from lipread.training.data import splits
+from lipread.training.data.examples import Examples
+from lipread.training.data.talk import Talk
+from lipread.training.evaluation import report
 from processes import LIPREAD, read_only
 from samples import said, write_prepared
 

@@ -7,8 +7,9 @@ import pytest
 
 from lipread import Reader, load_model
 from lipread.corpus.loading import load_corpora
-from lipread.training import fitting, splits
-from lipread.training.examples import Examples
+from lipread.training import fitting
+from lipread.training.data import splits
+from lipread.training.data.examples import Examples
 from samples import mouthing, said, write_prepared, write_video
 
 LABELS = ("web+hello", "stop", "choose+begin")
@@ -58,7 +59,7 @@ def test_both_networks_learn_from_scratch(lipread, corpus, tmp_path):
 
 def test_the_papers_network_has_its_size():
     pytest.importorskip("torch")
-    from lipread.training.paper_network import PaperCnn
+    from lipread.training.networks.paper_network import PaperCnn
 
     statistics = 176  # Keras counts batch norm's running means and variances too
     assert sum(p.numel() for p in PaperCnn(10).parameters()) + statistics == 2_045_786
@@ -66,10 +67,10 @@ def test_the_papers_network_has_its_size():
 
 def test_an_interrupted_network_resumes_to_the_same_weights(corpus, tmp_path, monkeypatch):
     pytest.importorskip("torch")
-    from lipread.training import epochs
-    from lipread.training.learning import train_network
+    from lipread.training.data.talk import Talk
+    from lipread.training.networks import epochs
+    from lipread.training.networks.train_encoder import train_network
     from lipread.training.progress import Run
-    from lipread.training.talk import Talk
 
     def train(name):
         run = Run(name, 3, 0, tmp_path / name)

@@ -1,7 +1,7 @@
 """The synthetic speaker: an average of ten faces, moved by averages of ten mouths.
 
 It is a picture of nobody, and it proves nothing about accuracy: its mouth was averaged from the
-takes that the model was trained on. `training.speaker` makes it.
+takes that the model was trained on. `training.data.synthetic_speaker` makes it.
 """
 
 from collections.abc import Generator, Iterator, Sequence
@@ -23,7 +23,7 @@ _RATE = 15  # of the stored mouths
 
 
 @dataclass(frozen=True, eq=False)
-class Puppet:
+class SyntheticFace:
     face: Array
     """(side, side, 3) bytes."""
     box: Array
@@ -56,11 +56,11 @@ class Puppet:
 
 
 @cache
-def load_puppet() -> Puppet:
+def load_synthetic_face() -> SyntheticFace:
     with files("lipread.resources").joinpath("speaker.npz").open("rb") as file:
         stored = dict(np.load(file))
     mouths = np.split(stored.pop("mouths"), np.cumsum(stored.pop("lengths"))[:-1])
-    return Puppet(sayings=dict(zip(stored.pop("labels").tolist(), mouths)), **stored)
+    return SyntheticFace(sayings=dict(zip(stored.pop("labels").tolist(), mouths)), **stored)
 
 
 class SyntheticSpeaker:
@@ -76,14 +76,14 @@ class SyntheticSpeaker:
         size: tuple[int, int] = (800, 480),
         rest: float = 1.2,
     ) -> None:
-        self._puppet = load_puppet()
+        self._synthetic_face = load_synthetic_face()
         self._fps, self._size = fps, size
         self.cues: list[tuple[float, str]] = []
         """When each command begins."""
         clock = rest
         for command in script:
             self.cues.append((clock, command))
-            clock += self._puppet.seconds_to_say(command) + rest
+            clock += self._synthetic_face.seconds_to_say(command) + rest
         self.duration: float | None = clock
 
     def frames(self) -> Generator[Frame, None, None]:
@@ -96,9 +96,9 @@ class SyntheticSpeaker:
         begun = [(start, command) for start, command in self.cues if start <= time]
         if begun:
             start, command = begun[-1]
-            face = self._puppet.saying(command, time - start)
+            face = self._synthetic_face.saying(command, time - start)
         else:
-            face = self._puppet.wearing(self._puppet.rest)
+            face = self._synthetic_face.wearing(self._synthetic_face.rest)
         return widened(face, self._size)
 
 

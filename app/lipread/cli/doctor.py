@@ -87,7 +87,7 @@ def _check_model(folder: str | None) -> Finding:
 
 def _check_tracker() -> Finding:
     from lipread.capture.synthetic import SyntheticSpeaker
-    from lipread.lips.trackers import make_tracker
+    from lipread.tracking.trackers import make_tracker
 
     if make_tracker().track(next(SyntheticSpeaker().frames())):
         return Finding("MediaPipe finds the synthetic speaker's lips.")
@@ -101,8 +101,8 @@ def _check_camera() -> Finding:
 
     from lipread.capture.camera import PREFIX, Camera
     from lipread.capture.camera_list import find_camera, list_cameras
-    from lipread.lips.advice import Advice, advise_without_face
-    from lipread.live.settings import load_settings
+    from lipread.session.settings import load_settings
+    from lipread.tracking.advice import Advice, advise_without_face
 
     settings, fault = load_settings()
     if fault:
@@ -131,7 +131,7 @@ def _check_camera() -> Finding:
 def _check_microphone() -> Finding:
     """The one that the recorder would open."""
     from lipread.capture.microphone import Microphone, list_microphones
-    from lipread.live.settings import load_settings
+    from lipread.session.settings import load_settings
 
     try:
         if not list_microphones():
@@ -144,7 +144,7 @@ def _check_microphone() -> Finding:
 
 
 def _check_actions() -> Finding:
-    from lipread.live.keyboard import Keyboard
+    from lipread.actions.keyboard import Keyboard
 
     try:
         Keyboard().close()

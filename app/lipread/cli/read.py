@@ -72,7 +72,7 @@ def read(
     """Read videos, folders of frames, or camera:N until interrupted."""
     with _leaving_at_once_on_ctrl_c():
         from lipread import Profiles, Reader, Recogniser, load_model, open_source
-        from lipread.lips.trackers import make_tracker
+        from lipread.tracking.trackers import make_tracker
 
         lessons = Profiles().open(profile).lessons() if profile else []
         reader = Reader(load_model(model), engine, vocabulary, lessons, sensitivity)
@@ -83,14 +83,14 @@ def read(
         try:
             readings = _readings(recogniser, source, one, tracker)
             if not _print_readings(readings, path, prefix, as_json):
-                _print_nothing(path, recogniser.spotter.why_nothing, one, as_json)
+                _print_nothing(path, recogniser.detector.why_nothing, one, as_json)
         except SourceError as error:
             click.echo(f"Error: {error}", err=True)
             failed = True
         except KeyboardInterrupt:
             sys.exit(failed if source.live else _INTERRUPTED)  # a camera has no other end
         else:
-            if not source.live and (advice := recogniser.spotter.advice):
+            if not source.live and (advice := recogniser.detector.advice):
                 click.echo(f"{path}: {advice.value}", err=True)
     sys.exit(failed)
 
@@ -147,19 +147,20 @@ def _readings(recogniser: Recogniser, source: Source, one: bool, tracker: str) -
 def _live_readings(reader: Reader, camera: Source, one: bool, tracker: str) -> Iterator[Reading]:
     """A camera that never opens is an error. One that is lost later is waited for."""
     from lipread.capture.camera import ask_permission
-    from lipread.lips.advice import Advice
-    from lipread.lips.spotter import Sight
-    from lipread.live.guidance import Guidance
-    from lipread.live.pipeline import Event, Pipeline, State, Status
     from lipread.recognition.reading import Reading
+    from lipread.session.guidance import Guidance
+    from lipread.session.pipeline import Event, Pipeline
+    from lipread.tracking.advice import Advice
+    from lipread.tracking.detector import TrackedFrame
+    from lipread.tracking.status import State, Status
 
     events: SimpleQueue[Reading | Status | Advice] = SimpleQueue()
     guidance = Guidance()
 
     def keep(event: Event) -> None:
-        if isinstance(event, Sight):
+        if isinstance(event, TrackedFrame):
             before = guidance.advice
-            guidance.note_sight(event)
+            guidance.note_tracked(event)
             if guidance.advice and guidance.advice is not before:
                 events.put(guidance.advice)
         elif isinstance(event, Status) or (isinstance(event, Reading) and event.final):

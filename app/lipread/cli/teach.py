@@ -21,7 +21,7 @@ def teach(
 ) -> None:
     """Learn from FOLDER/<label>/<any name>.mp4. In a label, _ is a space."""
     from lipread import Profiles, load_model
-    from lipread.live.teaching_files import FolderLessons
+    from lipread.teaching.from_files import FolderLessons
 
     takes = FolderLessons(folder, speaker, load_model(model), tracker, fps)
     if not takes:

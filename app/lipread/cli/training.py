@@ -16,8 +16,8 @@ from lipread.errors import ChoiceError
 if TYPE_CHECKING:
     from lipread.arrays import Array
     from lipread.recognition.model import Model
-    from lipread.training.evaluation import Evaluation
-    from lipread.training.examples import Examples
+    from lipread.training.data.examples import Examples
+    from lipread.training.evaluation.figures import Evaluation
     from lipread.training.fitting import Recipe
 
 _MEMBERS = ("cnn", "sif", "mip", "lbp")
@@ -60,9 +60,9 @@ def _fitting_options(command: Callable[..., None]) -> Callable[..., None]:
 def train(out: Path, overwrite: bool, paper_cnn: bool, **fitting: Any) -> None:
     """Train a model that `--model` loads. If it is interrupted, run it again to resume."""
     from lipread.recognition.model import MODEL_FILES, save_model
-    from lipread.training.evaluation import evaluate as summarise
+    from lipread.training.evaluation.figures import evaluate as summarise
+    from lipread.training.evaluation.report import REPORT_FILES, summary, write_report
     from lipread.training.fitting import require_pytorch
-    from lipread.training.report import REPORT_FILES, summary, write_report
     from lipread.training.train import calibration_splits, train_model
 
     if paper_cnn:
@@ -72,9 +72,9 @@ def train(out: Path, overwrite: bool, paper_cnn: bool, **fitting: Any) -> None:
         job = _Job.prepare(_MEMBERS, **fitting)
         work = fits.enter_context(job.work_folder("train"))
         protocol, splits = calibration_splits(job.examples)
-        model, outcomes = train_model(job.examples, splits, job.recipe, work, paper_cnn)
+        model, results = train_model(job.examples, splits, job.recipe, work, paper_cnn)
         notes = [job.leak] if job.leak else []
-        evaluation = summarise(job.examples, outcomes, protocol, notes, job.unreadable)
+        evaluation = summarise(job.examples, results, protocol, notes, job.unreadable)
         write_report(evaluation, draft)
         save_model(model, draft)
     click.echo(f"{summary(evaluation)}\nThe model is in {out}.")
@@ -96,7 +96,7 @@ def evaluate(
     protocol: str, members: str, train_takes: int, out: Path, overwrite: bool, **fitting: Any
 ) -> None:
     """Train and test under a protocol, and write JSON and an HTML report."""
-    from lipread.training.report import PAGE, REPORT_FILES, summary, write_report
+    from lipread.training.evaluation.report import PAGE, REPORT_FILES, summary, write_report
 
     chosen = tuple(dict.fromkeys(name.strip() for name in members.split(",")))
     if unknown := set(chosen) - {*_MEMBERS, "paper-cnn"}:
@@ -125,7 +125,8 @@ def _output(out: Path, names: Sequence[str], overwrite: bool) -> Iterator[Path]:
 def _measure(
     job: _Job, protocol: str, train_takes: int, base: str | None, work: Path
 ) -> Evaluation:
-    from lipread.training import evaluation, splits
+    from lipread.training.data import splits
+    from lipread.training.evaluation import figures as evaluation
     from lipread.training.fitting import fit_splits
 
     takes, name = job.examples.takes, _PROTOCOLS[protocol]
@@ -139,8 +140,8 @@ def _measure(
         "random": lambda: splits.random_split(takes, job.recipe.seed),
         "later-takes": lambda: splits.later_takes(takes, train_takes),
     }[protocol]()
-    outcomes = fit_splits(job.examples, parts, job.recipe, work)
-    return evaluation.evaluate(job.examples, outcomes, name, job.notes, job.unreadable)
+    results = fit_splits(job.examples, parts, job.recipe, work)
+    return evaluation.evaluate(job.examples, results, name, job.notes, job.unreadable)
 
 
 def _models_to_teach(job: _Job, base: str | None, work: Path) -> list[tuple[Model, Array]]:
@@ -148,16 +149,16 @@ def _models_to_teach(job: _Job, base: str | None, work: Path) -> list[tuple[Mode
     import numpy as np
 
     from lipread.recognition.model import load_model
+    from lipread.training.data.splits import speaker_folds
     from lipread.training.fitting import fit_splits
-    from lipread.training.splits import speaker_folds
     from lipread.training.train import held_out_models
 
     if not set(_MEMBERS) <= set(job.recipe.members):
         raise ChoiceError(f"Teaching is measured with all four members. {' '.join(job.notes)}")
     if not job.recipe.from_scratch:
         return [(load_model(base), np.ones(len(job.examples.takes), bool))]
-    outcomes = fit_splits(job.examples, speaker_folds(job.examples.takes), job.recipe, work)
-    return [(model, outcome.split.test) for outcome, model in held_out_models(outcomes)]
+    results = fit_splits(job.examples, speaker_folds(job.examples.takes), job.recipe, work)
+    return [(model, result.split.test) for result, model in held_out_models(results)]
 
 
 @dataclass(frozen=True)
@@ -182,7 +183,7 @@ class _Job:
     ) -> _Job:
         from lipread.corpus.loading import cache_folder, load_corpora
         from lipread.recognition.model import load_model
-        from lipread.training.examples import Examples
+        from lipread.training.data.examples import Examples
         from lipread.training.fitting import EPOCHS, PAPER_EPOCHS, Recipe, suits_scratch
 
         features = load_model(base).members.features

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from lipread.capture.microphone import Sound
-from lipread.lips.advice import Advice
-from lipread.lips.spotter import NO_SPEECH, Sight
-from lipread.lips.utterance import LONGEST, Utterance
+from lipread.tracking.advice import Advice
+from lipread.tracking.detector import NO_SPEECH, TrackedFrame
+from lipread.tracking.utterance import LONGEST, Utterance
 
 _ADVICE = {
     Advice.TOO_FAR: "face too small",
@@ -25,7 +25,7 @@ _SILENCE, _FULL_SCALE, _CLIPPED_SAMPLES = 0.003, 0.99, 10
 
 def find_problems(
     times: Sequence[float],
-    sights: Sequence[Sight],
+    tracked_frames: Sequence[TrackedFrame],
     speech: Utterance | None,
     sound: Sound | None,
     expects_voice: bool,
@@ -33,10 +33,12 @@ def find_problems(
 ) -> list[str]:
     """`interrupted` says that time ran out while the lips were still moving."""
     problems = []
-    if sum(sight.face is None for sight in sights) > 1:
+    if sum(tracked.face is None for tracked in tracked_frames) > 1:
         problems.append("face lost")
-    seen = [_ADVICE.get(sight.advice) for sight in sights if sight.advice]
-    problems += [p for p in dict.fromkeys(_ADVICE.values()) if 2 * seen.count(p) > len(sights)]
+    seen = [_ADVICE.get(tracked.advice) for tracked in tracked_frames if tracked.advice]
+    problems += [
+        p for p in dict.fromkeys(_ADVICE.values()) if 2 * seen.count(p) > len(tracked_frames)
+    ]
     if dropped_share(times) > _MISSING_FRAMES:
         problems.append("dropped frames")
     elif (rate := (len(times) - 1) / (times[-1] - times[0])) < _SLOWEST:

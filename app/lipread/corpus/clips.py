@@ -17,11 +17,11 @@ from lipread.capture.folder import in_number_order, pictures_in
 from lipread.capture.sources import open_source
 from lipread.errors import CorpusError, SourceError
 from lipread.labels import from_folder_name
-from lipread.lips.spotter import Spotter
-from lipread.lips.trackers import make_tracker
-from lipread.lips.utterance import Utterance
 from lipread.storage import DAMAGE, read_arrays, visible_entries, write_arrays
 from lipread.tables import unguarded
+from lipread.tracking.detector import UtteranceDetector
+from lipread.tracking.trackers import make_tracker
+from lipread.tracking.utterance import Utterance
 from lipread.vocabulary import PHRASES, WORDS
 
 INDEX = "index.csv"
@@ -117,16 +117,16 @@ def _track(path: Path, tracker: str, fps: float, cache: Path | None) -> Utteranc
     if kept:
         with suppress(*DAMAGE):  # missing or damaged, so it is tracked anew
             return Utterance.from_arrays(read_arrays(kept))
-    spotter = _spotter(tracker, threading.get_ident())
+    detector = _detector(tracker, threading.get_ident())
     try:
-        utterance = spotter.spot_one(open_source(path, fps).frames())
+        utterance = detector.detect_one(open_source(path, fps).frames())
     except SourceError as error:
         return str(error)
     if utterance and kept:
         with suppress(OSError):  # the cache only saves time
             kept.parent.mkdir(parents=True, exist_ok=True)
             write_arrays(kept, vars(utterance))
-    return utterance or f"{path}: {spotter.why_nothing}"
+    return utterance or f"{path}: {detector.why_nothing}"
 
 
 def _fingerprint(path: Path, tracker: str, fps: float) -> str:
@@ -137,5 +137,5 @@ def _fingerprint(path: Path, tracker: str, fps: float) -> str:
 
 
 @cache
-def _spotter(tracker: str, thread: int) -> Spotter:
-    return Spotter(make_tracker(tracker))
+def _detector(tracker: str, thread: int) -> UtteranceDetector:
+    return UtteranceDetector(make_tracker(tracker))

@@ -19,11 +19,11 @@ from lipread.corpus.movie import MovieWriter
 from lipread.corpus.recorded import LANDMARKS, VIDEO, RecordedCorpus, StoredTake
 from lipread.errors import CorpusError, LipreadError
 from lipread.features.length import interpolate, path_graph
-from lipread.lips.face import Face
-from lipread.lips.patch import cut_mouth
-from lipread.lips.utterance import RATE
 from lipread.storage import DAMAGE, new_folder, read_arrays
 from lipread.tables import write_table
+from lipread.tracking.face import Face
+from lipread.tracking.patch import cut_mouth
+from lipread.tracking.utterance import RATE
 
 _COLUMNS = ("path", "speaker", "label", "hint", "take", "voice", "problems")
 _MOUTH_FRAMES = 30

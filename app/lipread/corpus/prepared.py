@@ -8,9 +8,9 @@ from lipread.arrays import Array
 from lipread.corpus.take import Take
 from lipread.errors import CorpusError
 from lipread.labels import tidy
-from lipread.lips.patch import HEIGHT, WIDTH
-from lipread.lips.utterance import Utterance
 from lipread.storage import DAMAGE, read_arrays
+from lipread.tracking.patch import HEIGHT, WIDTH
+from lipread.tracking.utterance import Utterance
 
 _KINDS = {
     "labels": ("Uiu", "text (NumPy's str, not bytes)"),

@@ -22,7 +22,6 @@ from lipread.corpus.prompts import Prompt
 from lipread.corpus.trained import models_trained_on
 from lipread.errors import CorpusError
 from lipread.labels import checked
-from lipread.lips.utterance import Utterance
 from lipread.storage import (
     DAMAGE,
     Draft,
@@ -34,6 +33,7 @@ from lipread.storage import (
     visible_entries,
     write_json,
 )
+from lipread.tracking.utterance import Utterance
 
 FORMAT = 1
 MOST_TAKES = 99

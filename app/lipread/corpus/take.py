@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from lipread.lips.utterance import Utterance
+from lipread.tracking.utterance import Utterance
 
 
 @dataclass(frozen=True, eq=False)

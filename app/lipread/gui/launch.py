@@ -9,10 +9,10 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from lipread.gui.parts import tell
+from lipread.gui.widgets.parts import tell
 from lipread.gui.window import Window
-from lipread.live.desk import Desk
-from lipread.live.settings import load_settings
+from lipread.session.session import Session
+from lipread.session.settings import load_settings
 
 
 def forget_opencvs_qt() -> None:
@@ -29,7 +29,7 @@ def launch(begin: Callable[[Window], None], tracker: str) -> int:
     application.setDesktopFileName("lipread")
     application.setWindowIcon(QIcon(str(files("lipread.resources") / "icon.svg")))
     settings, fault = load_settings()
-    window = Window(Desk(settings), tracker)
+    window = Window(Session(settings), tracker)
     window.show()
     if fault:
         tell(window, fault)

@@ -27,7 +27,7 @@ class Calibration:
     lengths: list[float]
     """Each label's usual length in frames."""
     rejection: list[float]
-    """A logistic regression's weights on `clues`."""
+    """A logistic regression's weights on `rejection_features`."""
     threshold: float
     """The confidence that is accepted at the default sensitivity."""
 
@@ -44,9 +44,9 @@ class Calibration:
 
     def is_command(self, scores: Scores, length: Array | float) -> Array:
         """The probability that it is one of them, whichever engine is to say which."""
-        return probability(self.clues(scores, length) @ self.rejection)
+        return probability(self.rejection_features(scores, length) @ self.rejection)
 
-    def clues(self, scores: Scores, length: Array | float) -> Array:
+    def rejection_features(self, scores: Scores, length: Array | float) -> Array:
         """What tells a command from other talk, all about the fused answer."""
         posterior = self.posterior(FUSION, scores)
         best = posterior.argmax(axis=-1)
@@ -57,5 +57,11 @@ class Calibration:
         # The CNN scores each label against "something else"; the others can only agree with it.
         agreement = np.mean([of_best(self.posterior(name, scores)) for name in CLASSICAL], axis=0)
         stretch = np.log(length / np.array(self.lengths)[best])
-        clues = of_best(scores["cnn"]), log_odds(of_best(posterior)), np.log(agreement + 0.01)
-        return np.stack([*clues, np.maximum(stretch - 0.5, 0), np.ones_like(stretch)], axis=-1)
+        rejection_features = (
+            of_best(scores["cnn"]),
+            log_odds(of_best(posterior)),
+            np.log(agreement + 0.01),
+        )
+        return np.stack(
+            [*rejection_features, np.maximum(stretch - 0.5, 0), np.ones_like(stretch)], axis=-1
+        )

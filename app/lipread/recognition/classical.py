@@ -7,8 +7,8 @@ from lipread.features import sif
 from lipread.features.lbp import lbp_top
 from lipread.features.length import path_graph
 from lipread.features.mip import mip
-from lipread.lips.regression import ShapeRegressor, unstretched
-from lipread.lips.utterance import Utterance
+from lipread.tracking.shape_regression import ShapeRegressor, unstretched
+from lipread.tracking.utterance import Utterance
 
 CLASSICAL = ("sif", "mip", "lbp")
 FRAMES = 30

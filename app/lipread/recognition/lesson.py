@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 
-from lipread.lips.utterance import Utterance
+from lipread.tracking.utterance import Utterance
 
 NOT_A_COMMAND = ""
 """The label of an example that should be ignored."""

@@ -9,13 +9,13 @@ from pathlib import Path
 import numpy as np
 
 from lipread.errors import ModelError
-from lipread.lips.regression import ShapeRegressor
-from lipread.lips.utterance import Utterance
 from lipread.recognition.calibration import MEMBERS, Calibration
+from lipread.recognition.classifier_set import Features, Members
 from lipread.recognition.linear import Linear
-from lipread.recognition.members import Features, Members
-from lipread.recognition.network import Encoder, PaperNetwork
+from lipread.recognition.networks import Encoder, PaperNetwork
 from lipread.storage import read_arrays, read_json, replacing, write_json
+from lipread.tracking.shape_regression import ShapeRegressor
+from lipread.tracking.utterance import Utterance
 
 FORMAT = 1
 MANIFEST = "model.json"
@@ -37,7 +37,7 @@ class Model:
 
 
 @dataclass(frozen=True)
-class Outline:
+class ModelMetadata:
     """What members need besides their files."""
 
     labels: tuple[str, ...]
@@ -47,7 +47,7 @@ class Outline:
 
 
 @dataclass(frozen=True)
-class _Manifest(Outline):
+class _Manifest(ModelMetadata):
     format: int
     sha256: dict[str, str]
     calibration: Calibration
@@ -57,7 +57,7 @@ def bundled_folder() -> Path:
     return Path(str(files("lipread.models"))) / "default"
 
 
-def pack_members(members: Members) -> tuple[Outline, dict[str, bytes]]:
+def pack_members(members: Members) -> tuple[ModelMetadata, dict[str, bytes]]:
     """With their files by name."""
     features = members.features
     arrays = {f"regressor.{name}": value for name, value in vars(features.regressor).items()}
@@ -68,16 +68,18 @@ def pack_members(members: Members) -> tuple[Outline, dict[str, bytes]]:
     contents = {_ENCODER: features.encoder.graph, _ARRAYS: packed.getvalue()}
     if members.paper_network:
         contents[_PAPER] = members.paper_network.graph
-    return Outline(members.labels, features.speakers, features.window, features.parts), contents
+    return ModelMetadata(
+        members.labels, features.speakers, features.window, features.parts
+    ), contents
 
 
-def unpack_members(outline: Outline, contents: dict[str, bytes]) -> Members:
+def unpack_members(metadata: ModelMetadata, contents: dict[str, bytes]) -> Members:
     arrays = read_arrays(io.BytesIO(contents[_ARRAYS]))
     regressor = ShapeRegressor(*(arrays[f"regressor.{f.name}"] for f in fields(ShapeRegressor)))
     encoder = Encoder(contents[_ENCODER])
     return Members(
-        outline.labels,
-        Features(encoder, regressor, outline.encoder_speakers, outline.window, outline.parts),
+        metadata.labels,
+        Features(encoder, regressor, metadata.encoder_speakers, metadata.window, metadata.parts),
         {
             name: Linear(arrays[f"{name}.weights"].astype(np.float32), arrays[f"{name}.bias"])
             for name in MEMBERS
@@ -89,13 +91,15 @@ def unpack_members(outline: Outline, contents: dict[str, bytes]) -> Members:
 
 def save_model(model: Model, folder: Path) -> None:
     """Write the files. For the folder to appear whole, give it one from `storage.new_folder`."""
-    outline, contents = pack_members(model.members)
+    metadata, contents = pack_members(model.members)
     folder.mkdir(parents=True, exist_ok=True)
     for name, data in contents.items():
         with replacing(folder / name) as file:
             file.write(data)
     sums = {name: hashlib.sha256(data).hexdigest() for name, data in contents.items()}
-    manifest = _Manifest(**vars(outline), format=FORMAT, sha256=sums, calibration=model.calibration)
+    manifest = _Manifest(
+        **vars(metadata), format=FORMAT, sha256=sums, calibration=model.calibration
+    )
     write_json(folder / MANIFEST, manifest)
 
 

@@ -20,7 +20,6 @@ import numpy as np
 
 from lipread.errors import ChoiceError, ProfileError
 from lipread.labels import LONGEST_TEXT, checked, tidy
-from lipread.lips.utterance import Utterance
 from lipread.recognition.lesson import NOT_A_COMMAND, Lesson
 from lipread.storage import (
     DAMAGE,
@@ -36,6 +35,7 @@ from lipread.storage import (
     write_arrays,
     write_json,
 )
+from lipread.tracking.utterance import Utterance
 
 FORMAT = 1
 SUFFIX = ".lipread"

@@ -10,8 +10,6 @@ import numpy as np
 from lipread.arrays import Array
 from lipread.errors import ChoiceError
 from lipread.labels import from_folder_name, spelled_as_in, tidy
-from lipread.lips.gate import LONG_PAUSE, PAUSE, Cut
-from lipread.lips.utterance import RATE, Utterance
 from lipread.recognition.calibration import FUSION, MEMBERS, PAPER_CNN
 from lipread.recognition.fusion import log_odds, probability
 from lipread.recognition.lesson import Lesson
@@ -19,6 +17,8 @@ from lipread.recognition.model import Model, load_model
 from lipread.recognition.reading import Guess, Reading
 from lipread.recognition.revision import revise
 from lipread.recognition.templates import Templates
+from lipread.tracking.gate import LONG_PAUSE, PAUSE, Segment
+from lipread.tracking.utterance import RATE, Utterance
 from lipread.vocabulary import PHRASES, WORDS
 
 Vocabulary: TypeAlias = str | Sequence[str]
@@ -65,7 +65,7 @@ class Reader:
         longest = self.templates.lengths[self._active].max() / RATE
         return LONG_PAUSE if longest > _LONG_PHRASE else PAUSE
 
-    def read_cut(self, cut: Cut) -> Reading:
+    def read_segment(self, cut: Segment) -> Reading:
         # The work done during the closing pause serves for the final answer too.
         if self._last is None or self._last.utterance is not cut.utterance:
             self._last = self.read(cut.utterance)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from lipread.lips.utterance import Utterance
+from lipread.tracking.utterance import Utterance
 
 
 class Guess(NamedTuple):

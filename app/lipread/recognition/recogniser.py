@@ -10,36 +10,36 @@ from pathlib import Path
 from lipread.capture.frame import Frame, Source
 from lipread.capture.sources import open_source
 from lipread.errors import SourceError
-from lipread.lips.face import Tracker
-from lipread.lips.gate import Cut
-from lipread.lips.spotter import Sight, Spotter
 from lipread.recognition.reader import Reader
 from lipread.recognition.reading import Reading
+from lipread.tracking.detector import TrackedFrame, UtteranceDetector
+from lipread.tracking.face import Tracker
+from lipread.tracking.gate import Segment
 
 
 class Recogniser:
-    """Not thread-safe. `live.pipeline` runs the same two stages on threads of their own."""
+    """Not thread-safe. `session.pipeline` runs the same two stages on threads of their own."""
 
     def __init__(self, reader: Reader | None = None, tracker: Tracker | None = None) -> None:
         self.reader = reader or Reader()
-        self.spotter = Spotter(tracker)
-        self.spotter.gate.pause = self.reader.pause
+        self.detector = UtteranceDetector(tracker)
+        self.detector.gate.pause = self.reader.pause
 
-    def feed(self, frame: Frame) -> list[Sight | Reading]:
+    def feed(self, frame: Frame) -> list[TrackedFrame | Reading]:
         """Take the next frame, at any rate. Readings that are not `final` may yet be replaced."""
         return [
-            self.reader.read_cut(event) if isinstance(event, Cut) else event
-            for event in self.spotter.feed(frame)
+            self.reader.read_segment(event) if isinstance(event, Segment) else event
+            for event in self.detector.feed(frame)
         ]
 
     def finish(self) -> Reading | None:
         """Read what was being said when the frames ended."""
-        cut = self.spotter.release()
-        return self.reader.read_cut(cut) if cut else None
+        cut = self.detector.release()
+        return self.reader.read_segment(cut) if cut else None
 
     def reset(self) -> None:
         """Forget the speaker and any speech in progress."""
-        self.spotter.reset()
+        self.detector.reset()
 
     def read(self, source: Source | str | Path) -> Iterator[Reading]:
         """The final reading of every utterance in a source, each as soon as it ends.
@@ -47,7 +47,7 @@ class Recogniser:
         In place of a source, give anything that `open_source` takes.
         """
         source = _opened(source)
-        self.spotter.reset(everyone=not source.live)
+        self.detector.reset(everyone=not source.live)
         try:
             with closing(source.frames()) as frames:
                 for frame in frames:
@@ -58,9 +58,9 @@ class Recogniser:
         yield from filter(None, [self.finish()])
 
     def read_one(self, source: Source | str | Path) -> Reading | None:
-        """Read a clip that holds one utterance. If it has none, see `spotter.why_nothing`."""
+        """Read a clip that holds one utterance. If it has none, see `detector.why_nothing`."""
         with closing(_opened(source).frames()) as frames:
-            utterance = self.spotter.spot_one(frames)
+            utterance = self.detector.detect_one(frames)
         return self.reader.read(utterance) if utterance else None
 
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from lipread.arrays import Array
-from lipread.lips.utterance import Utterance
 from lipread.recognition.fusion import normalised, probability
 from lipread.recognition.templates import USUAL_SPREAD, Templates
+from lipread.tracking.utterance import Utterance
 
 # Set from regressions on MIRACL-VC1's folds 1 and 2, with an encoder that had not seen them.
 EVEN = 0.355

@@ -7,10 +7,10 @@ import numpy as np
 
 from lipread.arrays import Array
 from lipread.features.warp import warp_costs
-from lipread.lips.utterance import Utterance
 from lipread.recognition.lesson import NOT_A_COMMAND, Lesson
 from lipread.recognition.model import Model
-from lipread.recognition.network import Encoder
+from lipread.recognition.networks import Encoder
+from lipread.tracking.utterance import Utterance
 
 USUAL_SPREAD = 0.29
 """The distance between one speaker's takes of one command."""

@@ -11,17 +11,17 @@ import numpy as np
 from joblib import Parallel, delayed
 
 from lipread.corpus.loading import load_corpora
-from lipread.lips.regression import ShapeRegressor
-from lipread.recognition.members import Features
+from lipread.recognition.classifier_set import Features
 from lipread.recognition.model import MODEL_FILES, Model, save_model
-from lipread.recognition.network import Encoder
+from lipread.recognition.networks import Encoder
 from lipread.storage import new_folder, resumable_folder
-from lipread.training.evaluation import evaluate
-from lipread.training.examples import Examples
+from lipread.tracking.shape_regression import ShapeRegressor
+from lipread.training.data.examples import Examples
+from lipread.training.data.splits import speaker_folds
+from lipread.training.data.talk import Talk, grid_talk, letter_sentences
+from lipread.training.evaluation.figures import evaluate
+from lipread.training.evaluation.report import REPORT_FILES, summary, write_report
 from lipread.training.fitting import Recipe, work_folder
-from lipread.training.report import REPORT_FILES, summary, write_report
-from lipread.training.splits import speaker_folds
-from lipread.training.talk import Talk, grid_talk, letter_sentences
 from lipread.training.train import held_out_models, train_model
 
 # MIRACL-VC1 has enough takes and lip points to train every part, so nothing is borrowed.
@@ -43,13 +43,13 @@ def rebuild(data: Path, models: Path, work: Path) -> None:
     examples = Examples.of(load_corpora([data / "miracl" / "lips"]).takes, seed=0)
     folds, recipe = speaker_folds(examples.takes), bundled_recipe(data, work)
     with resumable_folder(work_folder(work, examples, recipe)) as fits:
-        model, outcomes = train_model(examples, folds, recipe, fits, paper_cnn=True)
+        model, results = train_model(examples, folds, recipe, fits, paper_cnn=True)
         _replace_model(model, models / "default")
-        for outcome, held_out in held_out_models(outcomes):
-            _replace_model(held_out, work / outcome.split.name)
-            if outcome.split.name == "fold0":
+        for result, held_out in held_out_models(results):
+            _replace_model(held_out, work / result.split.name)
+            if result.split.name == "fold0":
                 _replace_model(held_out, models / "fold0")
-        evaluation = evaluate(examples, outcomes, "speaker folds (unseen speakers)")
+        evaluation = evaluate(examples, results, "speaker folds (unseen speakers)")
         with new_folder(work, REPORT_FILES, overwrite=True) as draft:
             write_report(evaluation, draft)
     print(summary(evaluation))

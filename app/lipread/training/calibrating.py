@@ -15,7 +15,7 @@ from lipread.arrays import Array
 from lipread.recognition.calibration import FUSION, MEMBERS, PAPER_CNN, Calibration
 from lipread.recognition.classical import CLASSICAL
 from lipread.recognition.fusion import Scores, normalised
-from lipread.training.examples import OTHER
+from lipread.training.data.examples import OTHER
 
 # The default threshold is the lowest, from an even chance up, that accepts no more than these.
 _WRONG_COMMANDS, _MADE_UP, _REAL_TALK = 0.03, 0.05, 0.01
@@ -87,11 +87,13 @@ def fit_weights(scores: Scores, members: Sequence[str], truths: Array) -> dict[s
 
 
 def _fit_rejection(calibration: Calibration, predictions: Predictions) -> list[float]:
-    clues = calibration.clues(predictions.scores, predictions.lengths)[:, :-1]
+    rejection_features = calibration.rejection_features(predictions.scores, predictions.lengths)[
+        :, :-1
+    ]
     is_command = predictions.truths != OTHER
     share = is_command.mean()
     weights = np.where(is_command, _COMMAND_PRIOR / share, (1 - _COMMAND_PRIOR) / (1 - share))
-    fitted = LogisticRegression(C=0.1).fit(clues, is_command, weights)
+    fitted = LogisticRegression(C=0.1).fit(rejection_features, is_command, weights)
     return [round(float(value), 4) for value in (*fitted.coef_[0], *fitted.intercept_)]
 
 

@@ -13,19 +13,19 @@ import numpy as np
 from lipread.arrays import Array
 from lipread.corpus.take import Take
 from lipread.errors import ChoiceError, ModelError
-from lipread.lips.utterance import Utterance
 from lipread.recognition.calibration import MEMBERS, PAPER_CNN
+from lipread.recognition.classifier_set import Features, Members
 from lipread.recognition.linear import Linear
-from lipread.recognition.members import Features, Members
-from lipread.recognition.network import WINDOW, PaperNetwork
+from lipread.recognition.networks import WINDOW, PaperNetwork
+from lipread.tracking.utterance import Utterance
 from lipread.training.calibrating import Predictions
-from lipread.training.examples import OTHER, Examples, describe_all, describe_in_parallel
+from lipread.training.data.examples import OTHER, Examples, describe_all, describe_in_parallel
+from lipread.training.data.splits import Split
+from lipread.training.data.talk import Talk
+from lipread.training.fold_result import FoldResult
 from lipread.training.heads import fit_classical_head, fit_cnn_head
-from lipread.training.outcome import Outcome
 from lipread.training.progress import Run, report
-from lipread.training.regression import fit_regressor, labelled_patches
-from lipread.training.splits import Split
-from lipread.training.talk import Talk
+from lipread.training.shape_regression import fit_regressor, labelled_patches
 
 EPOCHS, PAPER_EPOCHS = 36, 6
 
@@ -72,13 +72,13 @@ def work_folder(cache: Path, examples: Examples, recipe: Recipe, job: str = "") 
 
 def fit_splits(
     examples: Examples, splits: Sequence[Split], recipe: Recipe, work: Path
-) -> list[Outcome]:
+) -> list[FoldResult]:
     work.mkdir(parents=True, exist_ok=True)
     if not recipe.from_scratch:
         recipe = replace(recipe, base=_sized_for(recipe.base, examples))
     masks = (hashlib.sha256(np.r_[s.train, s.test].tobytes()).hexdigest()[:16] for s in splits)
     stems = [work / name for name in masks]
-    pending = [(s, stem) for s, stem in zip(splits, stems) if not Outcome.load(stem, s)]
+    pending = [(s, stem) for s, stem in zip(splits, stems) if not FoldResult.load(stem, s)]
     if len(pending) < len(splits):
         report(f"Resuming: {len(splits) - len(pending)} of {len(splits)} fits are done.")
     table = _shared_features(examples, recipe) if pending else {}
@@ -90,10 +90,10 @@ def fit_splits(
     jobs = (joblib.delayed(_fit_and_keep)(examples, table, recipe, *job) for job in pending)
     for count, name in enumerate(pool(jobs), len(splits) - len(pending) + 1):
         report(f"Fitted {count} of {len(splits)}: {name}")
-    outcomes = [each for s, stem in zip(splits, stems) if (each := Outcome.load(stem, s))]
-    if len(outcomes) < len(splits):
+    results = [each for s, stem in zip(splits, stems) if (each := FoldResult.load(stem, s))]
+    if len(results) < len(splits):
         raise ModelError(f"{work} was changed during training. Run this again.")
-    return outcomes
+    return results
 
 
 def _sized_for(base: Features, examples: Examples) -> Features:
@@ -130,7 +130,7 @@ def _fit_and_keep(
         lengths=np.array([utterance.length for utterance in utterances]),
         is_talk=np.arange(len(utterances)) >= len(rows),
     )
-    Outcome(split, members, predictions).save(stem)
+    FoldResult(split, members, predictions).save(stem)
     return split.name
 
 
@@ -160,7 +160,7 @@ def _fit(
 def _from_scratch(
     takes: Sequence[Take], labels: Sequence[str], recipe: Recipe, name: str, stem: Path
 ) -> tuple[Features, dict[str, Linear]]:
-    from lipread.training.learning import train_network
+    from lipread.training.networks.train_encoder import train_network
 
     features, heads = recipe.base, {}
     sentences = [sentence.utterance for sentence in recipe.talk.sentences[::20]]
@@ -186,7 +186,7 @@ def _words_by_speaker(takes: Sequence[Take], talk: Talk) -> dict[str, str]:
 def fit_paper_network(
     takes: Sequence[Take], labels: Sequence[str], recipe: Recipe, name: str, stem: Path
 ) -> PaperNetwork:
-    from lipread.training.paper_network import train_paper_network
+    from lipread.training.networks.paper_network import train_paper_network
 
     run = Run(f"{name}, paper's CNN", recipe.paper_epochs, recipe.seed, stem.with_suffix(".paper"))
     return train_paper_network(takes, labels, run)

@@ -5,7 +5,7 @@ from sklearn.linear_model import LogisticRegression, Ridge
 
 from lipread.arrays import Array
 from lipread.recognition.linear import Linear
-from lipread.training.examples import OTHER
+from lipread.training.data.examples import OTHER
 
 _RIDGE = 2.0  # in units of the features' total variance
 _ABSENT = -30.0  # the log odds of a label with no training takes

@@ -1,0 +1,1 @@
+"""The game that visitors play at an event, without its screen."""

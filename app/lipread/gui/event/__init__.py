@@ -1,0 +1,1 @@
+"""Event mode's full screen."""

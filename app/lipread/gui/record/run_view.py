@@ -1,0 +1,141 @@
+"""What the speaker sees while being recorded, and the operator's buttons."""
+
+from collections.abc import Callable
+from math import ceil
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
+
+from lipread.gui.bridge import PipelineBridge
+from lipread.gui.record.playback_dialog import PlaybackDialog
+from lipread.gui.widgets.parts import (
+    DOUBT,
+    GOOD,
+    MIST,
+    NIGHT,
+    SNOW,
+    STRETCH,
+    button,
+    column,
+    draw_text,
+    row,
+    telling_faults,
+)
+from lipread.gui.widgets.video_view import VideoView
+from lipread.recording.run import Phase, RecordingRun
+
+_PROCEED = {
+    Phase.READY: "Start",
+    Phase.COUNTDOWN: "Wait",
+    Phase.RECORDING: "Stop",
+    Phase.REVIEW: "Keep it",
+}
+
+
+class Cue(QWidget):
+    """Four lines, readable from the speaker's chair: progress, prompt, hint, what to do."""
+
+    _HEIGHTS = ((0.03, 0.09), (0.16, 0.38), (0.54, 0.15), (0.76, 0.18))
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines, self._colour = ("", "", "", ""), SNOW
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def show_sitting(self, run: RecordingRun | None) -> None:
+        lines = (
+            _lines(run)
+            if run
+            else ("", "Nobody yet", "", "Add a speaker, or click one in the grid.")
+        )
+        colours = {Phase.RECORDING: GOOD, Phase.REVIEW: DOUBT}
+        self._colour = colours.get(run.phase, SNOW) if run else SNOW
+        if lines != self.lines:
+            self.lines = lines
+            self.setAccessibleName(" ".join(lines))
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        inks = MIST, SNOW, MIST, self._colour
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), NIGHT)
+            for index, (text, ink, (top, height)) in enumerate(
+                zip(self.lines, inks, self._HEIGHTS)
+            ):
+                box = self.rect().toRectF().adjusted(16, top * self.height(), -16, 0)
+                box.setHeight(height * self.height())
+                draw_text(painter, box, text, ink, bold=index % 2 == 1)
+
+
+def _lines(run: RecordingRun) -> tuple[str, str, str, str]:
+    done = len(run.corpus.done(run.speaker))
+    progress = f"{run.speaker.id}: {done} of {len(run.order)} recorded"
+    if run.phase is Phase.DONE:
+        return progress, "All done", "", "Thank you!"
+    take = "practice" if run.practice else f"take {run.slot.take + 1}"
+    verb = "Say" if run.speaker.voice == "aloud" else "Mouth"
+    order = {
+        Phase.READY: "Press Space when ready",
+        Phase.COUNTDOWN: f"Lips at rest… {max(ceil(run.seconds_left), 1)}",
+        Phase.RECORDING: "Checking…" if run.is_stopped else f"● {verb} it now",
+        Phase.SAVING: "Checking…",
+        Phase.REVIEW: "Retake it (R), or keep it (Space)",
+    }[run.phase]
+    return f"{progress}  ·  {take}", run.prompt.text, run.prompt.hint, order
+
+
+class RecordingRunView(QWidget):
+    changed = Signal()
+
+    def __init__(self, bridge: PipelineBridge) -> None:
+        super().__init__()
+        self.run: RecordingRun | None = None
+        self.cue, self.video = Cue(), VideoView(bridge, words=False)
+        self.proceed = self._control("Start (Space)", "Space", RecordingRun.proceed)
+        self.retake = self._control("Retake (R)", "R", RecordingRun.retake)
+        self.pause = self._control("Pause (Esc)", "Esc", RecordingRun.pause)
+        self.back = self._control("Back (←)", "Left", RecordingRun.back)
+        self.skip = self._control("Skip (→)", "Right", RecordingRun.skip)
+        self.play = self._control("Play back (P)", "P", self._play_back)
+        views = row(self.cue, self.video)
+        views.setStretch(0, 3)
+        views.setStretch(1, 2)
+        buttons = row(
+            self.proceed, self.retake, self.pause, self.back, self.skip, self.play, STRETCH
+        )
+        layout = column(views, buttons)
+        layout.setContentsMargins(0, 0, 0, 0)
+        self.setLayout(layout)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def refresh(self) -> None:
+        run = self.run
+        self.cue.show_sitting(run)
+        phase = run.phase if run else None
+        text = f"{_PROCEED.get(phase or Phase.READY, 'Start')} (Space)"
+        if text != self.proceed.text():
+            self.proceed.setText(text)
+            self.proceed.setShortcut(QKeySequence("Space"))  # a new text clears it
+        self.proceed.setEnabled(phase in _PROCEED)
+        self.pause.setEnabled(phase in (Phase.COUNTDOWN, Phase.RECORDING))
+        self.skip.setEnabled(phase not in (None, Phase.DONE))
+        self.retake.setEnabled(phase is not None)
+        self.back.setEnabled(phase is not None)
+        self.play.setEnabled(bool(run and run.video))
+
+    def _control(self, text: str, key: str, step: Callable[[RecordingRun], None]) -> QPushButton:
+        def clicked() -> None:
+            if self.run:
+                step(self.run)
+                self.changed.emit()
+
+        widget = button(text, clicked)
+        widget.setShortcut(QKeySequence(key))
+        return widget
+
+    def _play_back(self, run: RecordingRun) -> None:
+        run.pause()
+        if run.video:
+            with telling_faults(self):
+                PlaybackDialog(run.video, self).open()

@@ -1,0 +1,1 @@
+"""Recording a corpus, without its window."""

@@ -1,0 +1,47 @@
+"""The one line that says what is happening, or what to change."""
+
+from lipread.tracking.advice import Advice
+from lipread.tracking.detector import NO_FACE, TrackedFrame
+from lipread.tracking.status import State, Status
+
+_SETTLE = 0.5  # seconds that advice must hold before it shows, so that the line does not flicker
+
+
+class Guidance:
+    def __init__(self) -> None:
+        self.note_status(Status(State.OPENING))
+
+    def note_status(self, status: Status) -> None:
+        self.status = status
+        self.advice: Advice | None = None
+        self._tracked: TrackedFrame | None = None
+        self._since = 0.0
+
+    def note_tracked(self, tracked: TrackedFrame) -> None:
+        if self._tracked is None or tracked.advice is not self._tracked.advice:
+            self._since = tracked.time
+        if self._tracked is None or tracked.time - self._since >= _SETTLE:
+            self.advice = tracked.advice
+        self._tracked = tracked
+
+    def line(self, ready: str) -> str:
+        """`ready` is what to say when all is well and the lips are still."""
+        detail, advice = self.status.detail, self.status.advice
+        match self.status.state:
+            case State.OPENING:
+                return "Opening…"
+            case State.LOST:
+                return f"No camera ({detail}). Still trying."
+            case State.FAILED:
+                return detail
+            case State.ENDED if advice and advice is not Advice.NO_FACE:
+                return f"The video has ended. {advice.value}"
+            case State.ENDED if detail == NO_FACE:
+                return "The video has ended. No face was found in it."
+            case State.ENDED:
+                return "The video has ended."
+        if self._tracked is None:
+            return "Getting ready…"
+        if self._tracked.speaking and self._tracked.face:
+            return "Reading your lips…"
+        return self.advice.value if self.advice else ready

@@ -1,0 +1,188 @@
+"""Carries the recogniser's stages on three threads.
+
+    capture thread -> frames -> landmark worker -> utterances -> inference worker
+
+A live source drops its oldest frames when the landmark worker falls behind. A file drops none,
+and nothing ever drops an utterance.
+"""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from contextlib import closing, suppress
+from queue import Empty, Full, Queue
+from typing import TypeAlias, TypeVar
+
+from lipread.capture.frame import Frame, Source
+from lipread.errors import LipreadError, SourceError
+from lipread.recognition.reader import Reader
+from lipread.recognition.reading import Reading
+from lipread.tracking.detector import TrackedFrame, UtteranceDetector
+from lipread.tracking.gate import Segment
+from lipread.tracking.status import State, Status
+from lipread.tracking.trackers import make_tracker
+
+T = TypeVar("T")
+
+_RETRY = 1.0  # seconds between attempts to open a lost camera
+_GLANCE = 0.1  # seconds that a waiting thread lets pass before it checks for a stop
+
+
+Event: TypeAlias = Frame | TrackedFrame | Reading | Status
+
+
+class _Stopped(Exception):
+    pass
+
+
+class Pipeline:
+    """Runs one source, once. Files and the synthetic speaker play at their own speed."""
+
+    def __init__(
+        self,
+        source: Source,
+        reader: Reader | None,
+        listener: Callable[[Event], None],
+        tracker: str = "mediapipe",
+    ) -> None:
+        """`listener` is called on the pipeline's threads, and must be quick."""
+        self.source = source
+        self.reader = reader
+        """May be replaced at any time. Utterances wait while there is none."""
+        self.held = False
+        """Set it while the user marks an utterance by hand."""
+        self.least_pause = 0.0
+        """Raise it to catch a phrase that the reader does not know yet."""
+        self.dropped = 0
+        self._listener, self._tracker = listener, tracker
+        self._frames: Queue[Frame | Status] = Queue(4)
+        self._cuts: Queue[Segment | Status] = Queue(32)
+        self._stop, self._tracking = threading.Event(), threading.Event()
+        self._threads = [
+            # A camera's driver can block for seconds and must not delay quitting. The workers are
+            # waited for, because Python aborts if it ends while one is inside a network's C++.
+            threading.Thread(target=self._guard, args=[work], name="lipread", daemon=is_daemon)
+            for work, is_daemon in ((self._capture, True), (self._spot, False), (self._read, False))
+        ]
+
+    def start(self) -> None:
+        self._listener(Status(State.OPENING))
+        for thread in self._threads:
+            thread.start()
+
+    def stop(self, patience: float = 0.8) -> None:
+        """Stop and free the source. No event follows."""
+        self._stop.set()
+        deadline = time.monotonic() + patience
+        for thread in self._threads:
+            if thread.is_alive():
+                thread.join(max(deadline - time.monotonic(), 0))
+
+    def _capture(self) -> None:
+        while True:
+            try:
+                self._play()
+                end = Status(State.ENDED)
+            except SourceError as error:
+                end = Status(State.FAILED, str(error))
+            if not self.source.live or end.state is State.ENDED:
+                return self._put(self._frames, end)
+            self._tell(Status(State.LOST, end.detail))
+            self._sleep(_RETRY)
+
+    def _play(self) -> None:
+        began = None
+        with closing(self.source.frames()) as frames:
+            for frame in frames:
+                if began is None:
+                    self._tell(Status(State.RUNNING))
+                    self._tell(frame)
+                    while not (self.source.live or self._tracking.is_set()):
+                        self._sleep(0.01)
+                    began = time.perf_counter() - frame.time
+                if self.source.live:
+                    self._put_dropping_oldest(frame)
+                else:
+                    self._sleep(began + frame.time - time.perf_counter())
+                    self._put(self._frames, frame)
+                self._tell(frame)
+
+    def _spot(self) -> None:
+        detector, held = UtteranceDetector(make_tracker(self._tracker)), False
+        detector.reset(everyone=not self.source.live)
+        self._tracking.set()
+        while isinstance(item := self._get(self._frames), Frame):
+            if self.reader:
+                detector.gate.pause = max(self.reader.pause, self.least_pause)
+            if held != self.held:
+                held = not held
+                if held:
+                    detector.press()
+                else:
+                    self._pass_on(detector.release())
+            for event in detector.feed(item):
+                self._pass_on(event)
+        self._pass_on(detector.release())
+        if item.state is State.ENDED:
+            item = Status(State.ENDED, detector.why_nothing, detector.advice)
+        self._put(self._cuts, item)
+
+    def _pass_on(self, event: TrackedFrame | Segment | None) -> None:
+        if isinstance(event, TrackedFrame):
+            self._tell(event)
+        elif event and (event.final or self._cuts.empty()):
+            self._put(self._cuts, event)
+
+    def _read(self) -> None:
+        while isinstance(item := self._get(self._cuts), Segment):
+            while self.reader is None:
+                self._sleep(0.02)
+            self._tell(self.reader.read_segment(item))
+        self._tell(item)
+
+    def _guard(self, work: Callable[[], None]) -> None:
+        try:
+            work()
+        except _Stopped:
+            pass
+        except Exception as error:
+            expected = isinstance(error, LipreadError)
+            if not expected:
+                logging.getLogger(__name__).exception("A worker failed")
+            with suppress(_Stopped):
+                self._tell(Status(State.FAILED, str(error) if expected else f"Fault: {error!r}"))
+            self._stop.set()
+
+    def _tell(self, event: Event) -> None:
+        self._sleep(0)
+        self._listener(event)
+
+    def _sleep(self, seconds: float) -> None:
+        if seconds > 0:
+            self._stop.wait(seconds)
+        if self._must_stop():
+            raise _Stopped
+
+    def _must_stop(self) -> bool:
+        """A program that ends without calling `stop` is not kept alive."""
+        return self._stop.is_set() or not threading.main_thread().is_alive()
+
+    def _put_dropping_oldest(self, frame: Frame) -> None:
+        if self._frames.full():
+            with suppress(Empty):
+                self._frames.get_nowait()
+                self.dropped += self._tracking.is_set()
+        self._frames.put_nowait(frame)
+
+    def _put(self, queue: Queue[T], item: T) -> None:
+        while not self._must_stop():
+            with suppress(Full):
+                return queue.put(item, timeout=_GLANCE)
+        raise _Stopped
+
+    def _get(self, queue: Queue[T]) -> T:
+        while not self._must_stop():
+            with suppress(Empty):
+                return queue.get(timeout=_GLANCE)
+        raise _Stopped

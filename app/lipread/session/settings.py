@@ -1,0 +1,121 @@
+"""What the window remembers. The format is described in docs/formats.md."""
+
+from copy import deepcopy
+from dataclasses import dataclass, field, fields, replace
+from itertools import count
+from pathlib import Path
+from typing import Annotated, Any
+
+from filelock import FileLock
+from msgspec import Meta
+
+from lipread.actions.dispatch import SLIDES, Binding
+from lipread.errors import LipreadError
+from lipread.storage import read_json, user_folder, write_json
+
+FORMAT = 1
+
+_LOCK_PATIENCE = 2.0  # seconds; another window holds the lock for one small write
+
+
+@dataclass
+class RecorderSettings:
+    corpus: str = ""
+    speaker: str = ""
+    """The code of whoever sat last in that corpus."""
+    mode: str = ""
+    microphone: str = ""
+    hands_free: bool = True
+    countdown: Annotated[int, Meta(ge=0, le=9)] = 2
+
+
+@dataclass
+class Settings:
+    """Whether actions are on is not here: they are off at every start."""
+
+    format: int = FORMAT
+    camera: str = "camera:"
+    """With nothing after the colon, the best camera that is attached."""
+    mirror: bool = True
+    model: str = ""
+    """A model folder, or nothing for the bundled one."""
+    engine: str = "fusion"
+    ignored: list[str] = field(default_factory=list)
+    """Commands that are switched off. Stored this way round so that new ones start switched on."""
+    sensitivity: Annotated[float, Meta(ge=0, le=1)] = 0.5
+    profile: str = ""
+    bindings: dict[str, Binding] = field(default_factory=lambda: dict(SLIDES))
+    wake_command: str = ""
+    event_title: str = "Can a computer read your lips?"
+    event_screen: str = ""
+    event_ignored: list[str] = field(default_factory=list)
+    recorder: RecorderSettings = field(default_factory=RecorderSettings)
+    geometry: str = ""
+
+    def __post_init__(self) -> None:
+        self._as_last_stored: Settings | None = None
+
+    def save(self) -> None:
+        """Store what has changed here since the last load or save, and keep what another window
+        has stored meanwhile. Settings that were never loaded are stored whole.
+        """
+        path = _path()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(path.with_name(".settings.lock"), timeout=_LOCK_PATIENCE):
+            before, stored = self._as_last_stored, _read_or_set_aside(path)[0]
+            write_json(path, _merged(before, self, stored) if before and stored else self)
+        self._as_last_stored = deepcopy(replace(self))
+
+
+def load_settings() -> tuple[Settings, str]:
+    """The settings, and what was wrong with them if the defaults had to serve."""
+    try:
+        stored, fault = _read_or_set_aside(_path())
+    except LipreadError as error:
+        stored, fault = None, str(error)
+    settings = stored or Settings()
+    settings._as_last_stored = deepcopy(settings)
+    return settings, fault
+
+
+def _read_or_set_aside(path: Path) -> tuple[Settings | None, str]:
+    """The stored settings if any, and a fault to show. Raises if a bad file stays in the way."""
+    if not path.exists():
+        return None, ""
+    try:
+        return read_json(path, Settings, FORMAT, LipreadError), ""
+    except LipreadError as fault:
+        # Set aside, or the next save would destroy what the user may still mend.
+        places = (path.with_name(f"settings.unread{number}.json") for number in count(1))
+        try:
+            kept = path.replace(next(place for place in places if not place.exists()))
+        except OSError as error:
+            raise LipreadError(
+                f"{fault} It cannot be moved ({error.strerror}), so no setting will be kept."
+            ) from error
+        return None, f"{fault} It was kept as {kept.name}."
+
+
+def _merged(before: Any, ours: Any, theirs: Any) -> Any:
+    """`theirs`, with the changes that led from `before` to `ours`."""
+    match ours:
+        case Settings() | RecorderSettings():
+            parts = {
+                part.name: _merged(*(getattr(each, part.name) for each in (before, ours, theirs)))
+                for part in fields(ours)
+            }
+            if isinstance(ours, RecorderSettings):  # a speaker's code holds only in its own corpus
+                pairs = ((each.corpus, each.speaker) for each in (before, ours, theirs))
+                parts["corpus"], parts["speaker"] = _merged(*pairs)
+            return replace(ours, **parts)
+        case dict():
+            changed = {key: value for key, value in ours.items() if before.get(key) != value}
+            kept = {key: value for key, value in theirs.items() if key in ours or key not in before}
+            return kept | changed
+        case list():
+            return list(_merged(*map(dict.fromkeys, (before, ours, theirs), [True] * 3)))
+    return theirs if ours == before else ours
+
+
+def _path() -> Path:
+    return user_folder() / "settings.json"

@@ -1,0 +1,1 @@
+"""Turning a person's takes into lessons, live or from files."""

@@ -1,0 +1,23 @@
+"""How a source that is being played is doing."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from lipread.tracking.advice import Advice
+
+
+class State(Enum):
+    OPENING = auto()
+    RUNNING = auto()
+    LOST = auto()
+    """A camera is away. The pipeline keeps trying it."""
+    ENDED = auto()
+    FAILED = auto()
+
+
+@dataclass(frozen=True)
+class Status:
+    state: State
+    detail: str = ""
+    advice: Advice | None = None
+    """Once a recording has ended: what most needed changing in it."""

@@ -1,0 +1,1 @@
+"""What is trained on: examples, their variants, other speech, and the splits."""

@@ -1,0 +1,74 @@
+"""An operator who records two speakers through the real window, and goes on where they left off.
+
+It is a program of its own, so that a test can kill it:  python recording.py CORPUS
+"""
+
+import sys
+import time
+
+import cv2
+from PySide6.QtWidgets import QApplication
+
+from devices import FakeSound, Scene
+from driving import click, shown
+from lipread.gui.launch import forget_opencvs_qt
+from lipread.gui.record.setup import SpeakerDialog
+from lipread.gui.window import Window
+from lipread.recording.run import Phase
+from lipread.session.session import Session
+from lipread.session.settings import load_settings
+
+SPEAKERS = ("=one", "../two")
+MOUTHED = {"你好": "hello", "停": "start"}
+
+
+def until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        QApplication.processEvents()
+        time.sleep(0.005)
+
+
+def add_speaker(page, name, practice=0):
+    click(page, "New speaker")
+    dialog = shown(page, SpeakerDialog)
+    dialog.name.setText(name)
+    dialog.practice.setValue(practice)
+    dialog.consent.setChecked(True)
+    click(dialog, "Add")
+    return page.view.run
+
+
+def sit_through(page, scene):
+    run = page.view.run
+    while run.phase is not Phase.DONE:
+        if run.phase is not Phase.RECORDING:
+            page.view.proceed.click()
+        until(lambda: run.phase in (Phase.RECORDING, Phase.DONE))
+        if run.phase is Phase.RECORDING:
+            print("recording", flush=True)
+            # A real camera never films one take twice.
+            earlier = (len(page.corpus.speakers) - 1) * len(run.order) + run.position
+            scene.light = 1 - earlier / 100
+            scene.say(MOUTHED[run.prompt.text], after=0.2)
+            until(lambda: run.phase is not Phase.RECORDING)
+            until(lambda: run.phase not in (Phase.SAVING, Phase.COUNTDOWN))
+
+
+if __name__ == "__main__":
+    scene, sys.modules["sounddevice"] = Scene(), FakeSound()
+    cv2.VideoCapture = scene.open_camera
+    forget_opencvs_qt()
+    application, window = QApplication(), Window(Session(load_settings()[0]))
+    window.show()
+    window.record(sys.argv[1])
+    page = window.recorder
+    page.devices.countdown.setValue(0)
+    until(lambda: page.corpus and page.line.text() == "Ready." and window.bridge.reader)
+    if page.view.run:
+        sit_through(page, scene)
+    for name in SPEAKERS[len(page.corpus.speakers) :]:
+        add_speaker(page, name)
+        sit_through(page, scene)
+    window.close()
