@@ -6,6 +6,7 @@ import sys
 from io import TextIOWrapper
 from types import ModuleType
 
+from lipread import opencv_threads
 from lipread.cli import corpora, doctor, read, teach, training
 from lipread.cli.window import lipread
 
@@ -16,6 +17,8 @@ for _command in (corpora.record, corpora.export, doctor.doctor):
 
 
 def main() -> None:
+    """Set the process up as the `lipread` program, and run the command that was asked for."""
+    opencv_threads.request_single_thread()
     # Matrices here are small. A pool of BLAS threads would spin between them for nothing.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # MediaPipe imports pyplot for plots that we never draw: half of its time, and 30 MB.

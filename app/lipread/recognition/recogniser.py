@@ -1,6 +1,6 @@
 """The streaming recogniser: a frame's whole way to a word, with no threads and no window.
 
-frame -> Spotter (track, cut the lip patch, gate) -> utterance -> Reader (classify, fuse) -> word
+frame -> UtteranceDetector (track, cut the lip patch, gate) -> Reader (classify, fuse) -> Reading
 """
 
 from collections.abc import Iterator
@@ -18,7 +18,17 @@ from lipread.tracking.gate import Segment
 
 
 class Recogniser:
-    """Not thread-safe. `session.pipeline` runs the same two stages on threads of their own."""
+    """Reads lips from a camera, a file, or frames that the caller supplies.
+
+    It starts no threads, and one thread at a time may use it.
+
+    Args:
+        reader: What classifies each utterance. The default is `Reader()`.
+        tracker: What finds the lips. The default is MediaPipe's face mesh.
+
+    Raises:
+        ModelError: No reader was given, and the bundled model is damaged.
+    """
 
     def __init__(self, reader: Reader | None = None, tracker: Tracker | None = None) -> None:
         self.reader = reader or Reader()
@@ -26,27 +36,43 @@ class Recogniser:
         self.detector.gate.pause = self.reader.pause
 
     def feed(self, frame: Frame) -> list[TrackedFrame | Reading]:
-        """Take the next frame, at any rate. Readings that are not `final` may yet be replaced."""
+        """Take the next frame, at any rate.
+
+        Args:
+            frame: It is skipped unless it is later than the last one, and due at 15 a second.
+
+        Returns:
+            A `TrackedFrame` and any readings, or nothing if the frame was skipped. A reading that
+            is not `final` may yet be replaced.
+        """
         return [
             self.reader.read_segment(event) if isinstance(event, Segment) else event
             for event in self.detector.feed(frame)
         ]
 
     def finish(self) -> Reading | None:
-        """Read what was being said when the frames ended."""
-        cut = self.detector.release()
-        return self.reader.read_segment(cut) if cut else None
+        """The final reading of speech that the last frame cut short, or None if there is none."""
+        segment = self.detector.release()
+        return self.reader.read_segment(segment) if segment else None
 
     def reset(self) -> None:
         """Forget the speaker and any speech in progress."""
         self.detector.reset()
 
     def read(self, source: Source | str | Path) -> Iterator[Reading]:
-        """The final reading of every utterance in a source, each as soon as it ends.
+        """Read every utterance in a source.
 
-        In place of a source, give anything that `open_source` takes.
+        Args:
+            source: A path, `camera:N`, or the result of `open_source`.
+
+        Yields:
+            The final reading of each utterance, as soon as it ends.
+
+        Raises:
+            SourceError: The source does not open, or is damaged or lost. What came before the
+                fault is yielded first.
         """
-        source = _opened(source)
+        source = _as_source(source)
         self.detector.reset(everyone=not source.live)
         try:
             with closing(source.frames()) as frames:
@@ -58,11 +84,21 @@ class Recogniser:
         yield from filter(None, [self.finish()])
 
     def read_one(self, source: Source | str | Path) -> Reading | None:
-        """Read a clip that holds one utterance. If it has none, see `detector.why_nothing`."""
-        with closing(_opened(source).frames()) as frames:
+        """Read a clip that holds one utterance, with or without rest around it.
+
+        Args:
+            source: A path, or the result of `open_source`. It is read to its end.
+
+        Returns:
+            The reading, or None if there is no face or no speech: see `detector.why_nothing`.
+
+        Raises:
+            SourceError: The source does not open, or is damaged.
+        """
+        with closing(_as_source(source).frames()) as frames:
             utterance = self.detector.detect_one(frames)
         return self.reader.read(utterance) if utterance else None
 
 
-def _opened(source: Source | str | Path) -> Source:
+def _as_source(source: Source | str | Path) -> Source:
     return open_source(source) if isinstance(source, str | Path) else source

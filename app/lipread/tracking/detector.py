@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-import cv2
-
 from lipread.capture.frame import Frame
 from lipread.tracking.advice import Advice, advise, advise_without_face
 from lipread.tracking.face import Face, Tracker
@@ -15,22 +13,20 @@ from lipread.tracking.subject import Subject
 from lipread.tracking.trackers import make_tracker
 from lipread.tracking.utterance import RATE, Utterance
 
-# Our pictures are tiny; OpenCV's thread pool would only spin between them. It is set before any
-# of our threads run, because a change while another thread is inside OpenCV kills the process.
-cv2.setNumThreads(1)
-
 NO_FACE, NO_SPEECH = "no face", "no speech"
 
-_EARLY = 0.022  # a frame this much before it is due will do: the next would be later still
-_OTHERS_EVERY = 1.0  # seconds between searches for more faces in a recording
-_MOST_OTHERS = 3  # each costs as much to follow as the nearest face does
-_TURN = 5.0  # seconds after the nearest face has spoken in which others are only background
-_OFTEN = 1 / 3  # the share of the frames that advice must fit to be given for a whole recording
+# These values are judgements, not fits.
+_EARLY_FRAME_SECONDS = 0.022  # a frame this much before it is due is used: a third of a period
+_CLOCK_RESET_SECONDS = 1.0  # a longer step back in time means that another recording has begun
+_FACE_SEARCH_INTERVAL_SECONDS = 1.0  # between searches for more faces in a recording
+_MAX_OTHER_FACES = 3  # each costs as much to follow as the nearest face does
+_TURN_SECONDS = 5.0  # after the nearest face has spoken, others are ignored for this long
+_MIN_ADVICE_SHARE = 1 / 3  # of the frames, for advice to be given about a whole recording
 
 
 @dataclass(frozen=True)
 class TrackedFrame:
-    """What was made of one tracked frame, for display."""
+    """The face, lips and state of the silence gate in one frame, for display."""
 
     time: float
     face: Face | None
@@ -40,11 +36,15 @@ class TrackedFrame:
     advice: Advice | None
     motion: float
     threshold: float
+    """Speech begins when `motion` reaches it. Both are in eye distances a frame."""
     speaking: bool
 
 
 class UtteranceDetector:
-    """Not thread-safe: one thread at a time may call it."""
+    """Tracks the lips in a stream of frames, and cuts out the stretches of speech.
+
+    Not thread-safe: one thread at a time may call it.
+    """
 
     def __init__(self, tracker: Tracker | None = None) -> None:
         self._tracker = tracker or make_tracker()
@@ -61,19 +61,20 @@ class UtteranceDetector:
         self.gate.reset()
         self.saw_face = False
         self._everyone, self._by_hand = everyone, False
-        self._due = self._time = self._others_due = float("-inf")
+        self._due = self._time = self._next_face_search = float("-inf")
         self._shown = self._nearest = Subject(self._tracker.track, self.gate)
         self._others: list[Subject] = []
         self._advice_counts: Counter[Advice | None] = Counter()
 
     def feed(self, frame: Frame) -> list[TrackedFrame | Segment]:
+        """The tracked frame and any segments that it ends; nothing if the frame is skipped."""
         if not self._is_due(frame.time):
             return []
-        if cuts := self._nearest.feed(frame):
+        if segments := self._nearest.feed(frame):
             self._shown = self._nearest
         if self._everyone:
-            cuts += self._feed_others(frame)
-        return [self._tracked(frame), *cuts]
+            segments += self._feed_others(frame)
+        return [self._describe_frame(frame), *segments]
 
     def press(self) -> None:
         """Begin to mark by hand: whatever is said until `release` is one utterance."""
@@ -85,7 +86,7 @@ class UtteranceDetector:
         """End the utterance now: the key is up, or the video is over."""
         self._by_hand = False
         nearest = self.gate.release()
-        others = [cut for other in self._others if (cut := other.gate.release())]
+        others = [segment for other in self._others if (segment := other.gate.release())]
         return nearest or next(filter(self._is_in_turn, others), None)
 
     def detect_one(self, frames: Iterable[Frame]) -> Utterance | None:
@@ -94,15 +95,16 @@ class UtteranceDetector:
         self.press()
         for frame in frames:
             self.feed(frame)
-        cut = self.release()
-        return cut.utterance if cut else None
+        segment = self.release()
+        return segment.utterance if segment else None
 
     @property
     def advice(self) -> Advice | None:
         """What most needed changing in the frames since the last reset."""
         counts = self._advice_counts
-        often = (a for a, count in counts.most_common() if count >= _OFTEN * counts.total())
-        return next(filter(None, often), None)
+        least = _MIN_ADVICE_SHARE * counts.total()
+        frequent = (advice for advice, count in counts.most_common() if count >= least)
+        return next(filter(None, frequent), None)
 
     @property
     def why_nothing(self) -> str:
@@ -110,32 +112,33 @@ class UtteranceDetector:
         return NO_SPEECH if self.saw_face else NO_FACE
 
     def _is_due(self, time: float) -> bool:
-        """Thin any frame rate to the model's, by the timestamps alone."""
-        if time < self._time - 1:  # the clock was set back, so this is another recording
+        """Whether to track the frame at this time. It thins any frame rate to the model's."""
+        if time < self._time - _CLOCK_RESET_SECONDS:
             self.reset(self._everyone)
-        if time < self._due - _EARLY or time <= self._time:
+        if time < self._due - _EARLY_FRAME_SECONDS or time <= self._time:
             return False
-        on_beat = time - self._due < 0.5 / RATE
-        self._due = (self._due if on_beat else time) + 1 / RATE
+        on_schedule = time - self._due < 0.5 / RATE
+        self._due = (self._due if on_schedule else time) + 1 / RATE
         self._time = time
         return True
 
-    def _tracked(self, frame: Frame) -> TrackedFrame:
+    def _describe_frame(self, frame: Frame) -> TrackedFrame:
         face, lips, gate = self._shown.face, self._shown.lips, self._shown.gate
         advice = advise(frame, face, lips) if face and lips else advise_without_face(frame)
         self._advice_counts[advice] += 1
         self.saw_face |= face is not None
         size = face.eye_distance / min(frame.image.shape[:2]) if face else 0.0
-        meter = gate.motion, gate.threshold, gate.speaking
-        return TrackedFrame(frame.time, face, lips, size, advice, *meter)
+        return TrackedFrame(
+            frame.time, face, lips, size, advice, gate.motion, gate.threshold, gate.speaking
+        )
 
     def _feed_others(self, frame: Frame) -> list[Segment]:
         """Follow the other faces, and return what they said in their turn."""
         known = [self._nearest.face] if self._nearest.face else []
-        candidates, self._others = self._others + self._newcomers(frame), []
-        cuts: list[Segment] = []
+        candidates, self._others = self._others + self._find_new_faces(frame), []
+        segments: list[Segment] = []
         for other in candidates:
-            if len(self._others) == _MOST_OTHERS:
+            if len(self._others) == _MAX_OTHER_FACES:
                 break
             other.gate.pause = self.gate.pause
             said = other.feed(frame)
@@ -143,24 +146,24 @@ class UtteranceDetector:
                 continue
             known.append(other.face)
             self._others.append(other)
-            if not cuts and (cuts := list(filter(self._is_in_turn, said))):
+            if not segments and (segments := list(filter(self._is_in_turn, said))):
                 self._shown = other
         if self._shown not in self._others:
             self._shown = self._nearest
-        return cuts
+        return segments
 
-    def _newcomers(self, frame: Frame) -> list[Subject]:
-        if frame.time < self._others_due or self._nearest.face is None:
+    def _find_new_faces(self, frame: Frame) -> list[Subject]:
+        if frame.time < self._next_face_search or self._nearest.face is None:
             return []
-        self._others_due = frame.time + _OTHERS_EVERY
+        self._next_face_search = frame.time + _FACE_SEARCH_INTERVAL_SECONDS
         known = [subject.face for subject in (self._nearest, *self._others) if subject.face]
-        newcomers = [Subject(each, Gate()) for each in self._tracker.find_others(frame, known)]
+        subjects = [Subject(each, Gate()) for each in self._tracker.find_others(frame, known)]
         if self._by_hand:
-            for newcomer in newcomers:
-                newcomer.gate.press()
-        return newcomers
+            for subject in subjects:
+                subject.gate.press()
+        return subjects
 
-    def _is_in_turn(self, cut: Segment) -> bool:
+    def _is_in_turn(self, segment: Segment) -> bool:
         """Whether the nearest face was silent while another said this, and for a while before."""
-        turn_ends = self._nearest.spoke_until + _TURN
-        return cut.utterance.start > turn_ends and not self.gate.heard_speech
+        turn_ends = self._nearest.spoke_until + _TURN_SECONDS
+        return segment.utterance.start > turn_ends and not self.gate.heard_speech
