@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from lipread.corpus.loading import load_corpora, load_one_speaker
+from lipread import Profiles
+from lipread.corpus.loading import load_corpora
 from processes import run_until_killed
 
 STORED = Path(__file__).parents[1] / "stored" / "format1" / "corpus"
@@ -64,10 +65,11 @@ def test_numbered_folders_never_become_labels(lipread, corpus, tmp_path):
 
 
 @pytest.mark.parametrize("speaker", ["one", "S001"])
-def test_one_speaker_of_an_export_has_the_true_labels(lipread, corpus, tmp_path, speaker):
+def test_one_speaker_of_an_export_is_taught_true_labels(lipread, corpus, tmp_path, speaker):
     lipread("export", corpus, tmp_path / "out")
-    loaded = load_one_speaker(tmp_path / "out", speaker, "mediapipe", 15)
-    assert [take.label for take in loaded.takes] == ["你好", "你好"]
+    result = lipread("teach", "--profile", "Me", "--speaker", speaker, tmp_path / "out")
+    assert result.exit_code == 0, result.stderr
+    assert {lesson.label for lesson in Profiles().open("Me").lessons()} == {"你好"}
 
 
 def test_what_the_system_leaves_in_a_folder_does_not_fill_it(lipread, corpus, tmp_path):

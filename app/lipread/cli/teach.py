@@ -1,4 +1,4 @@
-"""`lipread teach`"""
+"""`lipread teach`: adds lessons to a profile from a folder of takes."""
 
 import sys
 from collections.abc import Iterable
@@ -28,14 +28,14 @@ def teach(
         _warn("Left out", takes.left_out)
         raise click.ClickException(f"{folder}: no take could be learned.")
     _warn("Passed over", Profiles().scan()[1])
-    pupil = Profiles().open(profile, create=True)
-    _warn("Passed over", pupil.faults())
-    added = takes.add_to(pupil)
+    learner = Profiles().open(profile, create=True)
+    _warn("Passed over", learner.faults())
+    added = takes.add_to(learner)
     _warn("Left out", takes.left_out)
-    lessons = pupil.lessons()
+    lessons = learner.lessons()
     commands = {lesson.label for lesson in lessons if lesson.label}
     total = f"{len(lessons)} takes of {len(commands)} commands"
-    click.echo(f"Added {len(added)} takes. “{pupil.name}” has {total}.")
+    click.echo(f"Added {len(added)} takes. “{learner.name}” has {total}.")
     sys.exit(bool(takes.left_out))
 
 

@@ -4,35 +4,43 @@ import csv
 import hashlib
 import os
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
+from typing import TypeVar
 
 from joblib import Parallel, delayed
 from tqdm import tqdm
 
 from lipread.capture.folder import in_number_order, pictures_in
 from lipread.capture.sources import open_source
+from lipread.capture.video import SUFFIXES
 from lipread.errors import CorpusError, SourceError
 from lipread.labels import from_folder_name
 from lipread.storage import DAMAGE, read_arrays, visible_entries, write_arrays
 from lipread.tables import unguarded
 from lipread.tracking.detector import UtteranceDetector
+from lipread.tracking.gate import LONG_PAUSE
 from lipread.tracking.trackers import make_tracker
 from lipread.tracking.utterance import Utterance
 from lipread.vocabulary import PHRASES, WORDS
+
+T = TypeVar("T")
 
 INDEX = "index.csv"
 MIRACL_GROUPS = {"words": WORDS, "phrases": PHRASES}
 
 _TRACKING_VERSION = 2  # raise it when tracking changes, so that old caches are passed over
-_WORTH_WORKERS = 40  # clips; starting a worker takes as long as tracking twenty
+_MIN_CLIPS_FOR_WORKERS = 40  # clips; starting a worker takes as long as tracking twenty
+_MAX_TAKE_NUMBER_DIGITS = 3  # a longer number in a name is taken for a date or a camera's count
 
 
 @dataclass(frozen=True)
 class Clip:
+    """A video or a folder of frames, with the speaker and label that its place gives it."""
+
     speaker: str
     label: str
     number: int
@@ -69,15 +77,26 @@ def clips_of_corpus(folder: Path) -> Iterator[Clip]:
 
 
 def clips_of_speaker(folder: Path) -> Iterator[Clip]:
+    """`<label>/<take>`, or MIRACL-VC1's `words/<number>/<take>`."""
     for label, place in _label_folders(folder):
         for count, path in enumerate(entries(place), 1):
-            number = int(path.stem) if path.stem.isdecimal() and len(path.stem) < 4 else count
+            is_numbered = path.stem.isdecimal() and len(path.stem) <= _MAX_TAKE_NUMBER_DIGITS
+            number = int(path.stem) if is_numbered else count
             fault = f"{path}: MIRACL-VC1 has no number {place.name}, and no {INDEX} gives its label"
             yield Clip(folder.name, label or "", number, path, fault if label is None else "")
 
 
+def stray_videos(folder: Path) -> list[str]:
+    """A line for each video that lies directly in the folder, and so has no label."""
+    return [
+        f"{path}: not in a folder that names its label"
+        for path in entries(folder)
+        if path.suffix.lower() in SUFFIXES and path.is_file()
+    ]
+
+
 def _label_folders(speaker: Path) -> Iterator[tuple[str | None, Path]]:
-    """The label is None for a number beyond MIRACL-VC1's, which only an export's index explains."""
+    """Each label with its folder. The label is None for a number beyond MIRACL-VC1's."""
     for folder in filter(Path.is_dir, entries(speaker)):
         numbered = [path for path in entries(folder) if path.is_dir() and path.name.isdecimal()]
         commands = MIRACL_GROUPS.get(folder.name)
@@ -89,7 +108,7 @@ def _label_folders(speaker: Path) -> Iterator[tuple[str | None, Path]]:
 
 
 def _exported_names(index: Path) -> dict[Path, tuple[str, str]]:
-    """`lipread export` numbers its folders, and keeps the real speakers and labels in an index."""
+    """Each clip's speaker and label, from the index that explains an export's numbered folders."""
     if not index.is_file():
         return {}
     try:
@@ -105,28 +124,52 @@ def _exported_names(index: Path) -> dict[Path, tuple[str, str]]:
 def track_clips(
     paths: Sequence[Path], tracker: str = "mediapipe", fps: float = 15, cache: Path | None = None
 ) -> list[Utterance | str]:
-    """Each clip's utterance, or a line that says why it has none."""
-    workers = -1 if len(paths) >= _WORTH_WORKERS else 1
-    jobs = (delayed(_track)(path, tracker, fps, cache) for path in paths)
-    results = Parallel(workers, return_as="generator")(jobs)
+    """For clips of one utterance each: that utterance, or a line that says why there is none."""
+    return _map_clips(partial(_find_one, tracker=tracker, fps=fps, cache=cache), paths)
+
+
+def split_clips(paths: Sequence[Path], tracker: str, fps: float) -> list[list[Utterance] | str]:
+    """For clips of any length: all their utterances, or a line that says why there are none."""
+    return _map_clips(partial(_find_all, tracker=tracker, fps=fps), paths)
+
+
+def _map_clips(find: Callable[[Path], T], paths: Sequence[Path]) -> list[T | str]:
+    workers = -1 if len(paths) >= _MIN_CLIPS_FOR_WORKERS else 1
+    # Without `max_nbytes=None`, joblib may pass large arrays through temporary files.
+    pool = Parallel(workers, return_as="generator", max_nbytes=None)
+    results = pool(delayed(_result_or_fault)(find, path) for path in paths)
     return list(tqdm(results, "Tracking", len(paths), unit="clip", delay=1, disable=None))
 
 
-def _track(path: Path, tracker: str, fps: float, cache: Path | None) -> Utterance | str:
-    kept = cache / f"{_fingerprint(path, tracker, fps)}.npz" if cache else None
-    if kept:
-        with suppress(*DAMAGE):  # missing or damaged, so it is tracked anew
-            return Utterance.from_arrays(read_arrays(kept))
-    detector = _detector(tracker, threading.get_ident())
+def _result_or_fault(find: Callable[[Path], T], path: Path) -> T | str:
     try:
-        utterance = detector.detect_one(open_source(path, fps).frames())
+        return find(path)
     except SourceError as error:
         return str(error)
-    if utterance and kept:
+
+
+def _find_one(path: Path, tracker: str, fps: float, cache: Path | None) -> Utterance | str:
+    cached = cache / f"{_fingerprint(path, tracker, fps)}.npz" if cache else None
+    if cached:
+        with suppress(*DAMAGE):  # missing or damaged, so it is tracked anew
+            return Utterance.from_arrays(read_arrays(cached))
+    detector = _detector(tracker, threading.get_ident())
+    utterance = detector.detect_one(open_source(path, fps).frames())
+    if utterance and cached:
         with suppress(OSError):  # the cache only saves time
-            kept.parent.mkdir(parents=True, exist_ok=True)
-            write_arrays(kept, vars(utterance))
-    return utterance or f"{path}: {detector.why_nothing}"
+            cached.parent.mkdir(parents=True, exist_ok=True)
+            write_arrays(cached, vars(utterance))
+    return utterance or _why_nothing(path, detector)
+
+
+def _find_all(path: Path, tracker: str, fps: float) -> list[Utterance] | str:
+    detector = _detector(tracker, threading.get_ident())
+    return detector.detect_all(open_source(path, fps).frames()) or _why_nothing(path, detector)
+
+
+def _why_nothing(path: Path, detector: UtteranceDetector) -> str:
+    advice = f". {detector.advice.value}" if detector.advice else ""
+    return f"{path}: {detector.why_nothing}{advice}"
 
 
 def _fingerprint(path: Path, tracker: str, fps: float) -> str:
@@ -138,4 +181,7 @@ def _fingerprint(path: Path, tracker: str, fps: float) -> str:
 
 @cache
 def _detector(tracker: str, thread: int) -> UtteranceDetector:
-    return UtteranceDetector(make_tracker(tracker))
+    """One for each tracker and thread, since a detector is slow to make and not thread-safe."""
+    detector = UtteranceDetector(make_tracker(tracker))
+    detector.gate.pause = LONG_PAUSE  # as when the window teaches: a phrase may hold a pause
+    return detector

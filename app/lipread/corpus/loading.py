@@ -1,16 +1,19 @@
 """Loads any kind of corpus as takes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
-from lipread.capture.video import SUFFIXES
 from lipread.corpus.clips import (
     INDEX,
     Clip,
     clips_of_corpus,
     clips_of_speaker,
     entries,
+    split_clips,
+    stray_videos,
     track_clips,
 )
 from lipread.corpus.copies import without_copies
@@ -18,20 +21,35 @@ from lipread.corpus.prepared import read_prepared
 from lipread.corpus.recorded import RecordedCorpus
 from lipread.corpus.take import Take
 from lipread.errors import ChoiceError, CorpusError
-from lipread.labels import checked
+from lipread.labels import checked, spelled_alike
 from lipread.storage import is_writable, user_folder
+from lipread.tracking.utterance import Utterance
 from lipread.vocabulary import COMMANDS
+
+T = TypeVar("T")
 
 
 @dataclass
 class Loaded:
+    """The takes of one or more corpora."""
+
     takes: list[Take] = field(default_factory=list)
     unreadable: list[str] = field(default_factory=list)
     """Lines that say which takes had to be left out, and why."""
 
 
+@dataclass(frozen=True)
+class Recording:
+    """A clip or a stored take, in which a speaker says one label once or more."""
+
+    name: str
+    """How a message points the user to it."""
+    label: str
+    utterances: Sequence[Utterance]
+
+
 def cache_folder(corpora: Sequence[Path]) -> Path:
-    """A recorded corpus keeps its own if it can, so that removing a speaker can empty it."""
+    """Where to cache: inside a recorded corpus if possible, so removing a speaker can empty it."""
     own = (path for path in corpora if RecordedCorpus.is_at(path) and is_writable(path))
     return next((RecordedCorpus(path).cache for path in own), user_folder() / "cache")
 
@@ -47,59 +65,66 @@ def load_corpora(paths: Sequence[Path], tracker: str = "mediapipe", fps: float =
             loaded.takes += read_prepared(path)
         else:
             _add_prepared(loaded, [file for file in entries(path) if file.suffix == ".npz"])
-            if clips := list(clips_of_corpus(path)):
-                _add_clips(loaded, clips, tracker, fps, cache_folder([path]) / "tracking")
-                unopened = {clip.path for clip in clips if clip.fault}
-                speakers = (p for p in entries(path) if p.is_dir() and p not in unopened)
-                _note_strays(loaded, [path, *speakers])
+            _add_clips(loaded, path, tracker, fps)
         if len(loaded.takes) + len(loaded.unreadable) == before:
             raise CorpusError(
                 f"{path}: no takes found. A corpus is <speaker>/<label>/<take>, MIRACL-VC1, "
                 "prepared .npz files, or a folder made by `lipread record`."
             )
-    takes, copies = without_copies(_spelled_alike(loaded).takes)
+    labels = spelled_alike(COMMANDS, (take.label for take in loaded.takes))
+    takes, copies = without_copies(
+        [replace(take, label=label) for take, label in zip(loaded.takes, labels)]
+    )
     return Loaded(takes, [*loaded.unreadable, *copies])
 
 
-def load_one_speaker(folder: Path, speaker: str | None, tracker: str, fps: float) -> Loaded:
-    """`<label>/<take>` clips, or one speaker of a corpus. Nothing is cached."""
-    loaded = Loaded()
+def load_one_speaker(
+    folder: Path, speaker: str | None, tracker: str, fps: float
+) -> tuple[list[Recording], list[str]]:
+    """The recordings in `<label>/<clip>`, or of one speaker of a corpus. Nothing is cached.
+
+    Also returns a line for each that was left out. Raises `CorpusError` if there is neither, and
+    `ChoiceError` if `speaker` does not pick one speaker of a recorded corpus.
+    """
     if RecordedCorpus.is_at(folder):
-        corpus = RecordedCorpus(folder)
-        names = [known.id for known in corpus.speakers]
-        if speaker not in names and (speaker or len(names) > 1):
-            raise ChoiceError(f"Choose a --speaker from: {', '.join(names)}.")
-        _add_recorded(loaded, corpus, speaker)
+        recordings, faults = _stored_recordings(RecordedCorpus(folder), speaker)
     elif speaker and (folder / INDEX).is_file():
-        own = (
+        clips = [
             clip
             for clip in clips_of_corpus(folder)
             if speaker == clip.speaker or clip.path.is_relative_to(folder / speaker)
-        )
-        _add_clips(loaded, list(own), tracker, fps, None)
+        ]
+        recordings, faults = _clip_recordings(clips, tracker, fps)
     else:
-        folder = folder / speaker if speaker else folder
-        _add_clips(loaded, list(clips_of_speaker(folder)), tracker, fps, None)
-        _note_strays(loaded, [folder])
-    if not loaded.takes and not loaded.unreadable:
+        folder = folder / (speaker or "")
+        recordings, faults = _clip_recordings(clips_of_speaker(folder), tracker, fps)
+        faults += stray_videos(folder)
+    if not recordings and not faults:
         raise CorpusError(f"{folder}: no takes found. They go in <label>/<any name>.mp4.")
-    return _spelled_alike(loaded)
+    return recordings, faults
 
 
-def _spelled_alike(loaded: Loaded) -> Loaded:
-    """One speaker's "Web" and another's "web" are one label."""
-    spellings = {label: label for label in COMMANDS}
-    loaded.takes = [
-        replace(take, label=spellings.setdefault(take.label.casefold(), take.label))
+def _stored_recordings(
+    corpus: RecordedCorpus, speaker: str | None
+) -> tuple[list[Recording], list[str]]:
+    names = [known.id for known in corpus.speakers]
+    if speaker not in names and (speaker or len(names) > 1):
+        raise ChoiceError(f"Choose a --speaker from: {', '.join(names)}.")
+    loaded = Loaded()
+    _add_recorded(loaded, corpus, speaker)
+    recordings = [
+        Recording(f"{take.label}, take {take.number}", take.label, [take.utterance])
         for take in loaded.takes
     ]
-    return loaded
+    return recordings, loaded.unreadable
 
 
-def _note_strays(loaded: Loaded, folders: Iterable[Path]) -> None:
-    for path in (path for folder in folders for path in entries(folder)):
-        if path.suffix.lower() in SUFFIXES and path.is_file():
-            loaded.unreadable.append(f"{path}: not in a folder that names its label")
+def _clip_recordings(
+    clips: Iterable[Clip], tracker: str, fps: float
+) -> tuple[list[Recording], list[str]]:
+    faults: list[str] = []
+    tracked = _track_usable(clips, partial(split_clips, tracker=tracker, fps=fps), faults)
+    return [Recording(str(clip.path), clip.label, found) for clip, found in tracked], faults
 
 
 def _add_prepared(loaded: Loaded, files: Iterable[Path]) -> None:
@@ -123,16 +148,35 @@ def _add_recorded(loaded: Loaded, corpus: RecordedCorpus, only: str | None = Non
                 loaded.unreadable.append(str(error))
 
 
-def _add_clips(
-    loaded: Loaded, clips: Sequence[Clip], tracker: str, fps: float, cache: Path | None
-) -> None:
-    loaded.unreadable += [clip.fault for clip in clips if clip.fault]
-    clips = [clip for clip in clips if not clip.fault]
-    for clip, found in zip(clips, track_clips([c.path for c in clips], tracker, fps, cache)):
-        if isinstance(found, str):
-            loaded.unreadable.append(found)
+def _add_clips(loaded: Loaded, folder: Path, tracker: str, fps: float) -> None:
+    if not (clips := list(clips_of_corpus(folder))):
+        return
+    track = partial(
+        track_clips, tracker=tracker, fps=fps, cache=cache_folder([folder]) / "tracking"
+    )
+    for clip, utterance in _track_usable(clips, track, loaded.unreadable):
+        loaded.takes.append(Take(clip.speaker, clip.label, clip.number, utterance))
+    unopened = {clip.path for clip in clips if clip.fault}
+    speakers = (path for path in entries(folder) if path.is_dir() and path not in unopened)
+    for place in (folder, *speakers):
+        loaded.unreadable += stray_videos(place)
+
+
+def _track_usable(
+    clips: Iterable[Clip], track: Callable[[list[Path]], Sequence[T | str]], faults: list[str]
+) -> Iterator[tuple[Clip, T]]:
+    """Each usable clip with what `track` found in it. The others get a line in `faults`."""
+    usable = []
+    for clip in clips:
+        if clip.fault:
+            faults.append(clip.fault)
             continue
         try:
-            loaded.takes.append(Take(clip.speaker, checked(clip.label), clip.number, found))
+            usable.append(replace(clip, label=checked(clip.label)))
         except ChoiceError as error:
-            loaded.unreadable.append(f"{clip.path}: {error}")
+            faults.append(f"{clip.path}: {error}")
+    for clip, found in zip(usable, track([clip.path for clip in usable])):
+        if isinstance(found, str):
+            faults.append(found)
+        else:
+            yield clip, found

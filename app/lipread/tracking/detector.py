@@ -98,6 +98,13 @@ class UtteranceDetector:
         segment = self.release()
         return segment.utterance if segment else None
 
+    def detect_all(self, frames: Iterable[Frame]) -> list[Utterance]:
+        """Every utterance in a recording, in order."""
+        self.reset(everyone=True)
+        events = (event for frame in frames for event in self.feed(frame))
+        segments = [event for event in events if isinstance(event, Segment) and event.final]
+        return [segment.utterance for segment in (*segments, self.release()) if segment]
+
     @property
     def advice(self) -> Advice | None:
         """What most needed changing in the frames since the last reset."""
