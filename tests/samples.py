@@ -38,10 +38,12 @@ def mouthing(text, take=0):
 
 @cache
 def said(text, take=0):
+    """The utterance that the detector finds in `mouthing(text, take)`."""
     return _detector().detect_one(mouthing(text, take))
 
 
 def write_prepared(folder, speakers, labels, takes):
+    """A corpus of prepared `.npz` files, with this many takes of each label by each speaker."""
     folder.mkdir(exist_ok=True)
     for index, speaker in enumerate(speakers):
         rows = [(label, take) for label in labels for take in range(1, takes + 1)]

@@ -32,7 +32,7 @@ __all__ = [
 ]
 
 # Imported on first use, so that `lipread --help` need not wait for OpenCV.
-_HOMES = {
+_MODULES = {
     "Frame": "capture.frame",
     "LipreadError": "errors",
     "Profiles": "recognition.profile",
@@ -45,6 +45,6 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> object:
-    if name not in _HOMES:
+    if name not in _MODULES:
         raise AttributeError(f"module 'lipread' has no attribute '{name}'")
-    return getattr(import_module(f"lipread.{_HOMES[name]}"), name)
+    return getattr(import_module(f"lipread.{_MODULES[name]}"), name)

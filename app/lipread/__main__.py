@@ -1,4 +1,4 @@
-"""`python -m lipread`, which is how the window starts its child processes."""
+"""Runs the command line as `python -m lipread`."""
 
 from lipread.cli import main
 

@@ -2,7 +2,7 @@
 
 
 class LipreadError(Exception):
-    """The base of every error that is not a bug."""
+    """The base of every error that is not a bug. Its text names the cause, and is fit to show."""
 
 
 class SourceError(LipreadError):

@@ -35,9 +35,9 @@ DAMAGE = (
 RANDOM_NAME = "[0-9a-f]" * 32
 """A glob pattern for the random names that Lipread gives out."""
 
-_DRAFT, _LOCK = ".draft-", ".lock"
-_CLUTTER = ("thumbs.db", "desktop.ini", "__macosx")
-_PATIENCE = 10  # seconds to wait for a lock, which is held only for a few file operations
+_DRAFT_PREFIX, _LOCK_SUFFIX = ".draft-", ".lock"
+_SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx")
+_LOCK_TIMEOUT_SECONDS = 10  # a judgement: a lock is held only for a few file operations
 
 
 class FolderInUseError(LipreadError):
@@ -85,6 +85,7 @@ def read_json(path: Path, kind: type[T], newest: int, fault: type[LipreadError])
 
 
 def parse_json(data: bytes, name: str, kind: type[T], newest: int, fault: type[LipreadError]) -> T:
+    """Like `read_json`, for a document in memory. Messages call it `name`."""
     try:
         text = data.decode("utf-8-sig")
         version = msgspec.json.decode(text, type=_Versioned).format
@@ -101,7 +102,7 @@ def write_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
 
 
 def read_arrays(source: Path | IO[bytes]) -> dict[str, Array]:
-    """Raises one of `DAMAGE`. NumPy refuses pickles, so a file cannot run code."""
+    """The arrays of an `.npz` file, or raises one of `DAMAGE`. Pickles are refused."""
     with np.load(source, allow_pickle=False) as stored:
         return dict(stored)
 
@@ -109,11 +110,11 @@ def read_arrays(source: Path | IO[bytes]) -> dict[str, Array]:
 def visible_entries(folder: Path) -> list[Path]:
     """What a folder holds, less hidden files and what operating systems leave in it."""
     shown = (path for path in folder.iterdir() if not path.name.startswith("."))
-    return [path for path in shown if path.name.lower() not in _CLUTTER]
+    return [path for path in shown if path.name.lower() not in _SYSTEM_FILES]
 
 
 def is_writable(folder: Path) -> bool:
-    """Found by trying, since `os.access` overlooks Windows' access lists."""
+    """Tries to write in it, since `os.access` overlooks Windows' access lists."""
     try:
         Draft(folder).discard()
     except OSError:
@@ -124,9 +125,9 @@ def is_writable(folder: Path) -> bool:
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """Keeps other running copies waiting while a folder is looked at and then changed."""
-    lock = FileLock(folder / _LOCK)
+    lock = FileLock(folder / _LOCK_SUFFIX)
     try:
-        lock.acquire(_PATIENCE)
+        lock.acquire(_LOCK_TIMEOUT_SECONDS)
     except Timeout as error:
         raise OSError(errno.EBUSY, "another Lipread is busy with it", str(folder)) from error
     try:
@@ -139,7 +140,7 @@ class Draft:
     """A hidden folder to write into. Its lock tells other running copies that it is in use."""
 
     def __init__(self, parent: Path) -> None:
-        self.path = parent / f"{_DRAFT}{uuid.uuid4().hex}"
+        self.path = parent / f"{_DRAFT_PREFIX}{uuid.uuid4().hex}"
         self._lock = FileLock(_lock_of(self.path), thread_local=False)
         try:
             self._lock.acquire()
@@ -158,7 +159,7 @@ class Draft:
 
 def clear_abandoned_drafts(parent: Path) -> None:
     """Delete the drafts of processes that were killed. The system has freed their locks."""
-    for draft in parent.glob(_DRAFT + RANDOM_NAME):
+    for draft in parent.glob(_DRAFT_PREFIX + RANDOM_NAME):
         with suppress(OSError):  # it is in use, or not ours to delete
             with FileLock(_lock_of(draft), timeout=0):
                 shutil.rmtree(draft, ignore_errors=True)
@@ -175,7 +176,7 @@ def new_folder(
     hold other things too, and with `overwrite` those names as well. Otherwise `FolderInUseError`
     is raised: before the block, to spare its work, and again after it.
     """
-    _in_the_way(target, names, overwrite)
+    _entries_to_replace(target, names, overwrite)
     # A folder that exists stays in place: it may be a drive's root, a link, or the current one.
     parent = target if target.is_dir() else target.parent
     parent.mkdir(parents=True, exist_ok=True)
@@ -186,7 +187,7 @@ def new_folder(
         yield contents
         if target.exists():
             with _briefly_locked(target):
-                _move_in(contents, target, _in_the_way(target, names, overwrite))
+                _move_in(contents, target, _entries_to_replace(target, names, overwrite))
         else:
             contents.rename(target)
     finally:
@@ -209,24 +210,24 @@ def resumable_folder(stem: Path) -> Iterator[Path]:
 
 
 def _lock_of(folder: Path) -> Path:
-    """Beside the folder, since Windows moves and deletes none that holds an open file."""
-    return folder.with_name(folder.name + _LOCK)
+    """A folder's lock file. It lies outside, since Windows moves no folder with an open file."""
+    return folder.with_name(folder.name + _LOCK_SUFFIX)
 
 
 @contextmanager
 def _briefly_locked(folder: Path) -> Iterator[None]:
     """Like `locked`, but leaves no lock file behind in a folder of the user's."""
-    was_there = (folder / _LOCK).exists()
+    was_there = (folder / _LOCK_SUFFIX).exists()
     try:
         with locked(folder):
             yield
     finally:
         if not was_there:
             with suppress(OSError):
-                (folder / _LOCK).unlink()
+                (folder / _LOCK_SUFFIX).unlink()
 
 
-def _in_the_way(target: Path, names: Collection[str] | None, overwrite: bool) -> list[Path]:
+def _entries_to_replace(target: Path, names: Collection[str] | None, overwrite: bool) -> list[Path]:
     """The entries that `new_folder` is to replace. Raises if it may not."""
     if not target.exists():
         return []

@@ -15,11 +15,11 @@ def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[objec
     text = io.StringIO()
     csv.writer(text).writerows([header, *([_guarded(cell) for cell in row] for row in rows)])
     with replacing(path) as file:
-        file.write(text.getvalue().encode("utf-8-sig"))  # without the mark, Excel garbles Chinese
+        file.write(text.getvalue().encode("utf-8-sig"))  # with no BOM, Excel garbles Chinese
 
 
 def unguarded(cell: str) -> str:
-    """A cell of `write_table`'s as it was before."""
+    """A cell's text without the apostrophe that `write_table` may have put in front."""
     return cell.removeprefix("'")
 
 

@@ -130,9 +130,9 @@ def seen(advice=None, face=True):
     ("change", "problems"),
     [
         ({}, []),
-        ({"sights": seen(Advice.NO_FACE, face=False)}, ["face lost"]),
-        ({"sights": seen(Advice.TOO_FAR)}, ["face too small"]),
-        ({"sights": seen(Advice.TOO_DARK)}, ["too dark"]),
+        ({"tracked_frames": seen(Advice.NO_FACE, face=False)}, ["face lost"]),
+        ({"tracked_frames": seen(Advice.TOO_FAR)}, ["face too small"]),
+        ({"tracked_frames": seen(Advice.TOO_DARK)}, ["too dark"]),
         ({"times": np.r_[0:30, 36:60] / 30}, ["dropped frames"]),
         ({"times": np.arange(30) / 15}, ["only 15 frames a second"]),
         ({"speech": spoken(0.5, 1.9)}, ["speech cut off"]),
@@ -143,6 +143,6 @@ def seen(advice=None, face=True):
     ],
 )
 def test_each_problem_is_found(change, problems):
-    good = {"times": np.arange(60) / 30, "sights": seen(), "speech": spoken(0.5, 1)}
+    good = {"times": np.arange(60) / 30, "tracked_frames": seen(), "speech": spoken(0.5, 1)}
     good |= {"sound": None, "expects_voice": False}
     assert find_problems(**good | change) == problems

@@ -16,14 +16,16 @@ from lipread.errors import SourceError
 
 PREFIX = "camera:"
 
-# Seconds without a picture before a camera counts as lost. Cameras fail a few reads when they
-# change exposure, and many more while the sensor powers up.
-_PATIENCE, _FIRST_PATIENCE = 1.0, 5.0
-_RETRY = 0.02  # seconds between failed reads
+# Time without a picture before a camera counts as lost. Cameras fail a few reads when they
+# change exposure, and many more while the sensor powers up. The values are judgements.
+_FRAME_TIMEOUT_SECONDS, _FIRST_FRAME_TIMEOUT_SECONDS = 1.0, 5.0
+_RETRY_SECONDS = 0.02  # between failed reads
 
 
 @dataclass(frozen=True)
 class Mode:
+    """The picture size and frame rate to ask a camera for. It may give others."""
+
     width: int = 1280
     height: int = 720
     fps: int = 30
@@ -66,7 +68,7 @@ class Camera:
         self.epoch = time.perf_counter()
         """The `time.perf_counter()` at which a frame's time is zero."""
         self._which = str(which)
-        self._subject = self.name if self._which else "camera"
+        self._name_in_errors = self.name if self._which else "camera"
 
     def frames(self) -> Generator[Frame, None, None]:
         """Yield frames until the camera is lost, which raises."""
@@ -76,7 +78,7 @@ class Camera:
         try:
             if not device.isOpened():
                 raise SourceError(
-                    f"{self._subject}: no such camera, or another program is using it, "
+                    f"{self._name_in_errors}: no such camera, or another program is using it, "
                     "or Lipread has no permission"
                 )
             self._ask_for_mode(device)
@@ -89,7 +91,7 @@ class Camera:
         cameras = list_cameras()
         if (number := find_camera(self._which, cameras)) is None:
             attached = ", ".join(cameras.values()) or "none"
-            raise SourceError(f"{self._subject}: no such camera (attached: {attached})")
+            raise SourceError(f"{self._name_in_errors}: no such camera (attached: {attached})")
         return number
 
     def _ask_for_mode(self, device: cv2.VideoCapture) -> None:
@@ -108,17 +110,17 @@ class Camera:
             device.set(setting, value)
 
     def _stream(self, device: cv2.VideoCapture) -> Generator[Frame, None, None]:
-        taken = self.epoch
-        deadline = time.perf_counter() + _FIRST_PATIENCE
+        captured = self.epoch
+        deadline = time.perf_counter() + _FIRST_FRAME_TIMEOUT_SECONDS
         while time.perf_counter() < deadline:
             if (image := _next_picture(device)) is None:
-                time.sleep(_RETRY)
+                time.sleep(_RETRY_SECONDS)
                 continue
-            refuse_above_8k(self._subject, image.shape[1], image.shape[0])
-            taken = _time_taken(device, after=taken)
-            yield Frame(taken - self.epoch, image)
-            deadline = time.perf_counter() + _PATIENCE
-        raise SourceError(f"{self._subject}: the camera stopped sending pictures")
+            refuse_above_8k(self._name_in_errors, image.shape[1], image.shape[0])
+            captured = _capture_time(device, after=captured)
+            yield Frame(captured - self.epoch, image)
+            deadline = time.perf_counter() + _FRAME_TIMEOUT_SECONDS
+        raise SourceError(f"{self._name_in_errors}: the camera stopped sending pictures")
 
 
 def _next_picture(device: cv2.VideoCapture) -> Array | None:
@@ -130,7 +132,7 @@ def _next_picture(device: cv2.VideoCapture) -> Array | None:
     return None
 
 
-def _time_taken(device: cv2.VideoCapture, after: float) -> float:
+def _capture_time(device: cv2.VideoCapture, after: float) -> float:
     """The `time.perf_counter()` of the last picture's exposure, or else of its arrival.
 
     Only Video4Linux tells the former. It keeps frames that waited in step with the sound.
@@ -138,6 +140,6 @@ def _time_taken(device: cv2.VideoCapture, after: float) -> float:
     now = time.perf_counter()
     if back_end() == cv2.CAP_V4L2:
         stamp = device.get(cv2.CAP_PROP_POS_MSEC) / 1000
-        if max(after, now - _PATIENCE) < stamp <= now:
+        if max(after, now - _FRAME_TIMEOUT_SECONDS) < stamp <= now:
             return stamp
     return now

@@ -21,12 +21,12 @@ class _Kind(IntEnum):
     BUILT_IN = auto()
     OTHER = auto()
     PHONE_OR_VIRTUAL = auto()
-    NO_FACE_IN_COLOUR = auto()
+    INFRARED_OR_FACING_AWAY = auto()
 
 
 # The first that matches decides: an "Integrated IR Camera" is infrared before it is built in.
 _KINDS_BY_NAME = {
-    _Kind.NO_FACE_IN_COLOUR: r"\b(ir|infrared|depth|rear|desk view)\b",
+    _Kind.INFRARED_OR_FACING_AWAY: r"\b(ir|infrared|depth|rear|desk view)\b",
     _Kind.PHONE_OR_VIRTUAL: r"iphone|ipad|droidcam|virtual|loopback|dummy|\bobs\b",
     _Kind.BUILT_IN: r"integrated|built-?in|internal|facetime|macbook|imac|front|user.?facing",
 }
@@ -72,7 +72,7 @@ def _kind(camera: CameraInfo) -> _Kind:
         # Linux cuts names at 31 characters, so that a laptop's two sensors may share theirs.
         formats = _pixel_formats(str(camera.path))
         if formats and formats <= _GREY_FORMATS:
-            return _Kind.NO_FACE_IN_COLOUR
+            return _Kind.INFRARED_OR_FACING_AWAY
     matches = (k for k, words in _KINDS_BY_NAME.items() if re.search(words, description, re.I))
     return next(matches, _Kind.OTHER)
 
@@ -86,7 +86,7 @@ def _apple_model(unique_id: str) -> str:
 
 
 def _pixel_formats(node: str) -> set[bytes]:
-    """What a Video4Linux device can send. Empty if it may not be asked."""
+    """What a Video4Linux device can send. Empty if it cannot be queried."""
     formats = set()
     if sys.platform != "win32":
         import fcntl
@@ -94,7 +94,7 @@ def _pixel_formats(node: str) -> set[bytes]:
         # The driver ends its list with an error.
         with suppress(OSError), Path(node).open("rb", buffering=0) as device:
             for index in count():
-                question = _FORMAT_DESCRIPTION.pack(index, _VIDEO_CAPTURE, b"")
-                answer = fcntl.ioctl(device, _VIDIOC_ENUM_FMT, question)
+                request = _FORMAT_DESCRIPTION.pack(index, _VIDEO_CAPTURE, b"")
+                answer = fcntl.ioctl(device, _VIDIOC_ENUM_FMT, request)
                 formats.add(_FORMAT_DESCRIPTION.unpack(answer)[-1])
     return formats

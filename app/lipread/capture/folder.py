@@ -19,12 +19,13 @@ SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp")
 
 # The value of white in pictures of more than 8 bits. Files do not state it: cameras store 8, 10,
 # 12 or 14 bits in 16, and floating point runs to 1.
-_WHITES = (1, *(2**bits - 1 for bits in (8, 10, 12, 14, 16)))
+_WHITE_LEVELS = (1, *(2**bits - 1 for bits in (8, 10, 12, 14, 16)))
+_SORT_KEY_DIGITS = 20  # as many as a 64-bit number has
 
 
 def in_number_order(path: Path) -> list[str]:
     """A sort key that puts frame2 before frame10."""
-    return [part.zfill(20) for part in re.split(r"(\d+)", path.name.lower())]
+    return [part.zfill(_SORT_KEY_DIGITS) for part in re.split(r"(\d+)", path.name.lower())]
 
 
 def _as_decimals(path: Path) -> tuple[str | Decimal, ...]:
@@ -46,6 +47,8 @@ def pictures_in(folder: Path) -> list[Path]:
 
 
 class FrameFolder:
+    """A `Source` of still pictures, timed by `fps`."""
+
     live = False
 
     def __init__(self, path: str | Path, fps: float = 15) -> None:
@@ -62,7 +65,7 @@ class FrameFolder:
         if not pictures:
             raise SourceError(f"{self.name}: the folder holds no pictures")
         self.duration = len(pictures) / self.fps
-        white = cache(lambda: _white_of(pictures))
+        white = cache(lambda: _white_level(pictures))
         for index, path in enumerate(pictures):
             image = _read(path)
             if image.dtype != np.uint8:
@@ -70,13 +73,13 @@ class FrameFolder:
             yield Frame(index / self.fps, image)
 
 
-def _white_of(pictures: list[Path]) -> float:
+def _white_level(pictures: list[Path]) -> float:
     """One value for the whole folder, so that its brightness does not flicker."""
     brightest = 0.0
     with suppress(SourceError):  # a bad picture is reported when its turn comes
         for path in pictures:
             brightest = max(brightest, float(_read(path).max()))
-    return next((white for white in _WHITES if white >= brightest), brightest)
+    return next((white for white in _WHITE_LEVELS if white >= brightest), brightest)
 
 
 def _read(path: Path) -> Array:

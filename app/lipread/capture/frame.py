@@ -1,4 +1,4 @@
-"""A frame, and what it takes to be a source of them."""
+"""A timed picture, and the protocol of the sources that yield them."""
 
 from collections.abc import Generator
 from dataclasses import dataclass
@@ -7,18 +7,25 @@ from typing import Protocol
 from lipread.arrays import Array
 from lipread.errors import SourceError
 
-LONGEST_SIDE, SHORTEST_SIDE = 8192, 4320
+_MAX_LONG_SIDE, _MAX_SHORT_SIDE = 8192, 4320  # pixels of 8K video
 
 
 @dataclass(frozen=True, eq=False)
 class Frame:
+    """One picture of a video or camera.
+
+    Attributes:
+        time: Seconds since the source began.
+        image: (height, width, 3) bytes, blue first as OpenCV has them, upright and not mirrored.
+    """
+
     time: float
-    """Seconds since the source began."""
     image: Array
-    """(height, width, 3) bytes, blue first as OpenCV has them, upright and not mirrored."""
 
 
 class Source(Protocol):
+    """A camera, a video, a folder of pictures or the synthetic speaker."""
+
     name: str
     live: bool
     """Frames come whether or not anyone keeps up, so late ones may be dropped."""
@@ -26,12 +33,15 @@ class Source(Protocol):
     """Seconds, where known; at the latest once the first frame has been read."""
 
     def frames(self) -> Generator[Frame, None, None]:
-        """Open the source and yield its frames. Closing the generator frees the source."""
+        """Open the source and yield its frames. Closing the generator frees the source.
+
+        Raises `SourceError` if it does not open, or is damaged or lost.
+        """
 
 
 def refuse_above_8k(name: str, width: int, height: int) -> None:
-    if max(width, height) > LONGEST_SIDE or min(width, height) > SHORTEST_SIDE:
+    if max(width, height) > _MAX_LONG_SIDE or min(width, height) > _MAX_SHORT_SIDE:
         raise SourceError(
             f"{name}: frames of {width}x{height} are above the limit of 8K "
-            f"({LONGEST_SIDE}x{SHORTEST_SIDE})"
+            f"({_MAX_LONG_SIDE}x{_MAX_SHORT_SIDE})"
         )

@@ -16,13 +16,15 @@ from lipread.errors import SourceError
 
 USUAL_RATE = 48_000  # samples a second
 
-_BLOCK = 0.02  # seconds
-_MEMORY = 30  # seconds kept: more than the longest take
-_GAP = 0.03  # a block this much later than its predecessor promised follows lost sound
+# These values are judgements.
+_BLOCK_SECONDS = 0.02
+_BUFFER_SECONDS = 30  # more than the longest take
+_DROPOUT_SECONDS = 0.03  # a block that starts this long after the last one's end follows lost sound
+_MAX_LATENCY_SECONDS = 1  # no block is taken to arrive later than this
 
 # PortAudio is not thread-safe, and its drivers can take seconds, so one thread makes every call.
 _portaudio = ThreadPoolExecutor(1, "portaudio")
-_listening: set["Microphone"] = set()
+_open_microphones: set["Microphone"] = set()
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +49,7 @@ def list_microphones() -> list[str]:
 
 def _rescan() -> list[str]:
     # PortAudio looks for devices only as it starts, and no stream survives its end.
-    library, interrupted = _sounddevice(), list(_listening)
+    library, interrupted = _sounddevice(), list(_open_microphones)
     library.stop()
     for microphone in interrupted:
         microphone._stop()
@@ -78,11 +80,13 @@ class Microphone:
     def __init__(self, name: str = "") -> None:
         """The system's default serves if no microphone has that name."""
         self.name, self.rate, self.closed = name, USUAL_RATE, False
-        self._blocks: deque[tuple[float, Array]] = deque(maxlen=int(_MEMORY / _BLOCK))
+        self._blocks: deque[tuple[float, Array]] = deque(
+            maxlen=int(_BUFFER_SECONDS / _BLOCK_SECONDS)
+        )
         self._stream: Any = None
         self._interrupted = float("-inf")
         self.opening = _portaudio.submit(self._open)
-        """Ends with a SourceError, or with `name` and `rate` set to those of the device."""
+        """A future. It raises `SourceError`, or sets `name` and `rate` to the device's."""
 
     def close(self) -> None:
         self.closed = True
@@ -90,7 +94,8 @@ class Microphone:
 
     def between(self, start: float, end: float) -> Sound | None:
         """What was heard between two `time.perf_counter()` readings; None if it fell mute."""
-        blocks = [(at, data) for at, data in self._blocks.copy() if start - 1 < at < end + 1]
+        earliest, latest = start - _MAX_LATENCY_SECONDS, end + _MAX_LATENCY_SECONDS
+        blocks = [(at, data) for at, data in self._blocks.copy() if earliest < at < latest]
         if not blocks or blocks[-1][0] < start or start < self._interrupted:
             return None
         offsets = np.cumsum([0, *(len(data) for _, data in blocks[:-1])])
@@ -99,7 +104,11 @@ class Microphone:
         origins = np.minimum.accumulate(origins[::-1])[::-1]
         samples, origin = np.zeros(round((end - start) * self.rate), np.float32), origins[0]
         for (_, data), offset, estimate in zip(blocks, offsets, origins):
-            origin = estimate if estimate - origin > _GAP and offset < offsets[-1] else origin
+            origin = (
+                estimate
+                if estimate - origin > _DROPOUT_SECONDS and offset < offsets[-1]
+                else origin
+            )
             first = round((origin - start) * self.rate) + offset
             low, high = max(first, 0), min(first + len(data), len(samples))
             if low < high:
@@ -111,10 +120,10 @@ class Microphone:
         if self.name not in inputs:
             self.name = next(iter(inputs), "")
         self._start(inputs)
-        _listening.add(self)
+        _open_microphones.add(self)
 
     def _close(self) -> None:
-        _listening.discard(self)
+        _open_microphones.discard(self)
         self._stop()
 
     def _start(self, inputs: dict[str, int]) -> None:
@@ -128,9 +137,9 @@ class Microphone:
                 device=inputs[self.name],
                 channels=1,
                 samplerate=self.rate,
-                blocksize=int(_BLOCK * self.rate),
+                blocksize=int(_BLOCK_SECONDS * self.rate),
                 dtype="float32",
-                callback=self._keep,
+                callback=self._store_block,
             )
             self._stream.start()
         except library.PortAudioError as error:
@@ -143,10 +152,10 @@ class Microphone:
             self._stream, self._interrupted = None, time.perf_counter()
             self._blocks.clear()
 
-    def _keep(self, data: Array, count: int, clock: Any, status: Any) -> None:
+    def _store_block(self, data: Array, count: int, clock: Any, status: Any) -> None:
         """Runs on PortAudio's thread. Some drivers give no capture time, only a latency."""
         age = clock.currentTime - clock.inputBufferAdcTime
-        if not (clock.inputBufferAdcTime and 0 <= age < 1):
+        if not (clock.inputBufferAdcTime and 0 <= age < _MAX_LATENCY_SECONDS):
             age = max(self._stream.latency, count / self.rate)
         self._blocks.append((time.perf_counter() - age, data[:, 0].copy()))
 

@@ -10,9 +10,15 @@ from lipread.capture.video import VideoFile
 
 
 def open_source(name: str | Path, fps: float = 15) -> Source:
-    """`camera:0`, `camera:Logitech`, a video, or a folder of frames timed by `fps`.
+    """Choose the source of frames that a name stands for.
 
-    Nothing is touched yet: faults are raised when the frames are read.
+    Args:
+        name: A video, a folder of numbered pictures, `camera:` for the best camera, or `camera:`
+            and a number or part of a name. A `Path` is never taken for a camera.
+        fps: The frame rate of a folder of pictures. Other sources have their own timestamps.
+
+    Returns:
+        The source, not yet opened. Any `SourceError` is raised when its frames are read.
     """
     if isinstance(name, str) and name.startswith(PREFIX):
         return Camera(name.removeprefix(PREFIX))

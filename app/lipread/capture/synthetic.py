@@ -19,11 +19,13 @@ from lipread.features.length import interpolate
 NAME = "synthetic speaker"
 DEMO = ("hello", "next", "previous", "start", "stop", "i am sorry", "how are you", "good bye")
 
-_RATE = 15  # of the stored mouths
+_MOUTH_FPS = 15  # of the stored mouths
 
 
 @dataclass(frozen=True, eq=False)
 class SyntheticFace:
+    """A still face, and the moving mouths that can be set into it."""
+
     face: Array
     """(side, side, 3) bytes."""
     box: Array
@@ -49,10 +51,10 @@ class SyntheticFace:
 
     def saying(self, command: str, time: float) -> Array:
         """The face `time` seconds into a command; at rest before and after."""
-        return self.wearing(interpolate(self.sayings[command], np.array(time * _RATE)))
+        return self.wearing(interpolate(self.sayings[command], np.array(time * _MOUTH_FPS)))
 
     def seconds_to_say(self, command: str) -> float:
-        return (len(self.sayings[command]) - 1) / _RATE
+        return (len(self.sayings[command]) - 1) / _MOUTH_FPS
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Tells apart devices of one model, which the system gives one name."""
+"""Numbers devices that have the same name, such as two webcams of one model."""
 
 from collections import Counter
 from collections.abc import Iterable

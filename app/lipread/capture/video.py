@@ -25,16 +25,18 @@ SUFFIXES = (
 )
 
 # Degrees anticlockwise, as FFmpeg states them.
-_TURNS = {90: cv2.ROTATE_90_COUNTERCLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_CLOCKWISE}
+_ROTATIONS = {90: cv2.ROTATE_90_COUNTERCLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_CLOCKWISE}
 # Muxers round the length that they state, and some count a last frame that they never wrote.
-_SLACK = 0.5
-_UNCOUNTED = 1 << 30  # frames that an AVI claims if it was written to a pipe
-_USUAL_RATE = 25  # frames a second that FFmpeg assumes of a stream that states none
-_JOIN_GAP = 10.0  # seconds; FFmpeg too takes a longer jump in a joinable format for a join
+_LENGTH_TOLERANCE_SECONDS = 0.5  # a judgement
+_UNKNOWN_FRAME_COUNT = 1 << 30  # what an AVI claims if it was written to a pipe
+_DEFAULT_FPS = 25  # frames a second that FFmpeg assumes of a stream that states none
+_JOIN_GAP_SECONDS = 10.0  # as in FFmpeg, a longer jump in a joinable format is a join
 _PROBED_PACKETS = 100  # enough to show which of several tracks hold more than one picture
 
 
 class VideoFile:
+    """A `Source` that reads a video upright, with times that rise from zero."""
+
     live = False
 
     def __init__(self, path: str | Path) -> None:
@@ -98,7 +100,7 @@ class VideoFile:
         return next((track for track in tracks if pictures[track.index] > 1), tracks[0])
 
     def _decode(self, container: InputContainer, stream: VideoStream) -> Iterator[av.VideoFrame]:
-        """Yield what can be decoded, then complain if the file promised more."""
+        """Yield what can be decoded, then raise if the file promised more."""
         start = (container.start_time or 0) / av.time_base
         reached, damaged = None, list[float | None]()
         # A join breaks the count of packets as a loss does, so there only the decoder can tell.
@@ -121,7 +123,9 @@ class VideoFile:
                         damaged.append(reached)
         except av.FFmpegError:
             damaged.append(reached)
-        if damaged or (reached is not None and reached < (self.duration or 0) - _SLACK):
+        if damaged or (
+            reached is not None and reached < (self.duration or 0) - _LENGTH_TOLERANCE_SECONDS
+        ):
             at = max(([*damaged, reached][0] or 0) - max(start, 0), 0)
             raise SourceError(f"{self.name}: the video is cut off or damaged at {at:.1f} s")
 
@@ -133,8 +137,8 @@ def _is_joinable(container: InputContainer) -> bool:
 
 def _clock_for(container: InputContainer, stream: VideoStream) -> VideoClock:
     return VideoClock(
-        frame_interval=1 / float(stream.guessed_rate or _USUAL_RATE),
-        longest_gap=_JOIN_GAP if _is_joinable(container) else math.inf,
+        frame_interval=1 / float(stream.guessed_rate or _DEFAULT_FPS),
+        longest_gap=_JOIN_GAP_SECONDS if _is_joinable(container) else math.inf,
         guessed_pts=container.format.name == "avi",
     )
 
@@ -151,7 +155,11 @@ def _stamps(picture: av.VideoFrame, stream: VideoStream) -> list[float | None]:
 def _stated_length(container: InputContainer, stream: VideoStream) -> float | None:
     if container.format.name == "avi" and stream.frames and stream.time_base:
         # FFmpeg shrinks a cut-off AVI's duration to fit, but its header still counts the frames.
-        return float(stream.frames * stream.time_base) if stream.frames < _UNCOUNTED else None
+        return (
+            float(stream.frames * stream.time_base)
+            if stream.frames < _UNKNOWN_FRAME_COUNT
+            else None
+        )
     return container.duration / av.time_base if container.duration else None
 
 
@@ -172,5 +180,5 @@ def _upright(picture: av.VideoFrame, stream: VideoStream, mirrored: bool) -> Arr
         image = picture.to_ndarray(format="bgr24", width=width, src_colorspace="itu601")
     if mirrored:
         image = cv2.flip(image, 0)  # FFmpeg's angle is the turn that follows this flip
-    turn = _TURNS.get(picture.rotation % 360)
+    turn = _ROTATIONS.get(picture.rotation % 360)
     return image if turn is None else cv2.rotate(image, turn)

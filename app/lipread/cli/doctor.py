@@ -1,4 +1,4 @@
-"""`lipread doctor`"""
+"""`lipread doctor`: checks the installation and the devices."""
 
 import ctypes
 import os
@@ -18,10 +18,12 @@ _REINSTALL = "Install Lipread again, in a new virtual environment."
 # OpenCV, MediaPipe and ONNX Runtime need them, and Python for Windows does not bring them all.
 _VISUAL_CPP = ("msvcp140.dll", "msvcp140_1.dll", "vcruntime140_1.dll")
 _FRAMES_TESTED = 30
-_SLOWEST = 14  # frames a second; lips are tracked at 15, which cameras miss by a little
+_MIN_CAMERA_FPS = 14  # lips are tracked at 15, which cameras miss by a little
 
 
 class Finding(NamedTuple):
+    """The result of one check."""
+
     fact: str
     remedy: str = ""
     """Empty if all is well."""
@@ -54,8 +56,9 @@ def doctor(model: str | None) -> None:
 
 
 def check_window() -> Finding:
+    """Whether the system libraries that the window needs are installed."""
     if platform.system() == "Windows" and not getattr(sys, "frozen", False):
-        if all(map(_loads, _VISUAL_CPP)):
+        if all(map(_library_loads, _VISUAL_CPP)):
             return Finding("The Visual C++ runtime is there.")
         remedy = "winget install Microsoft.VCRedist.2015+.x64"
         return Finding("Microsoft's Visual C++ runtime is missing.", remedy)
@@ -63,13 +66,13 @@ def check_window() -> Finding:
         return Finding("No system libraries are needed here.")
     table = files("lipread.resources").joinpath("debian-libraries.txt").read_text()
     rows = [line.split() for line in table.splitlines() if not line.startswith("#")]
-    missing = [package for package, *libraries in rows if not all(map(_loads, libraries))]
+    missing = [package for package, *libraries in rows if not all(map(_library_loads, libraries))]
     if missing:
         return Finding("System libraries are missing.", f"sudo apt install {' '.join(missing)}")
     return Finding("Qt's and OpenGL's system libraries are there.")
 
 
-def _loads(library: str) -> bool:
+def _library_loads(library: str) -> bool:
     try:
         return bool(ctypes.CDLL(library))
     except OSError:
@@ -95,7 +98,7 @@ def _check_tracker() -> Finding:
 
 
 def _check_camera() -> Finding:
-    """The one that the window would open."""
+    """Tries the camera that the window would open."""
     from itertools import islice, pairwise
     from statistics import median
 
@@ -125,11 +128,11 @@ def _check_camera() -> Finding:
     rate = 1 / median(later.time - earlier.time for earlier, later in pairwise(frames))
     too_slow = "That is too slow to read lips well. Add light, or plug it in without a hub."
     fact = f"{name} sends {width}x{height} at {rate:.0f} fps."
-    return Finding(fact, too_slow if rate < _SLOWEST else "")
+    return Finding(fact, too_slow if rate < _MIN_CAMERA_FPS else "")
 
 
 def _check_microphone() -> Finding:
-    """The one that the recorder would open."""
+    """Tries the microphone that the recorder would open."""
     from lipread.capture.microphone import Microphone, list_microphones
     from lipread.session.settings import load_settings
 

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from lipread import cli
 
-_GLANCE = 0.1  # seconds between looks at the folder
+_POLL_SECONDS = 0.1  # between checks that the folder is still there
 
 
 def main() -> None:
@@ -25,7 +25,7 @@ def main() -> None:
 
 def _stop_once_gone(folder: Path) -> None:
     while folder.exists() or not callable(signal.getsignal(signal.SIGTERM)):
-        time.sleep(_GLANCE)
+        time.sleep(_POLL_SECONDS)
     _thread.interrupt_main(signal.SIGTERM)  # `cli.main` unwinds on it, as for Ctrl+C
 
 

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 
 class Commands(click.Group):
+    """Turns Lipread's errors into one-line messages: status 2 for a wrong call, 1 for the rest."""
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -38,6 +40,8 @@ def _began_as_interrupt(error: BaseException | None) -> bool:
 
 
 class Number(click.FloatRange):
+    """A range that also refuses NaN, which click lets through."""
+
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         if math.isnan(number := super().convert(value, param, ctx)):
             self.fail("it is not a number.", param, ctx)

@@ -1,4 +1,4 @@
-"""`lipread read`"""
+"""`lipread read`: prints what is said in videos, in folders of frames or at a camera."""
 
 from __future__ import annotations
 
@@ -24,8 +24,9 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_INTERRUPTED = 128 + signal.SIGINT  # the exit status that shells give to Ctrl+C
-_WAKE_EVERY = 0.2  # seconds; on Windows, Ctrl+C does not end a wait that has no time limit
+_INTERRUPTED_STATUS = 128 + signal.SIGINT  # the exit status that shells give to Ctrl+C
+_POLL_SECONDS = 0.2  # on Windows, Ctrl+C does not end a wait that has no time limit
+_BAR_NAME_CHARACTERS, _BAR_DELAY_SECONDS = 30, 2
 
 
 @click.command()
@@ -70,7 +71,7 @@ def read(
     fps: float,
 ) -> None:
     """Read videos, folders of frames, or camera:N until interrupted."""
-    with _leaving_at_once_on_ctrl_c():
+    with _exit_at_once_on_ctrl_c():
         from lipread import Profiles, Reader, Recogniser, load_model, open_source
         from lipread.tracking.trackers import make_tracker
 
@@ -88,7 +89,7 @@ def read(
             click.echo(f"Error: {error}", err=True)
             failed = True
         except KeyboardInterrupt:
-            sys.exit(failed if source.live else _INTERRUPTED)  # a camera has no other end
+            sys.exit(failed if source.live else _INTERRUPTED_STATUS)  # a camera has no other end
         else:
             if not source.live and (advice := recogniser.detector.advice):
                 click.echo(f"{path}: {advice.value}", err=True)
@@ -96,12 +97,12 @@ def read(
 
 
 @contextmanager
-def _leaving_at_once_on_ctrl_c() -> Iterator[None]:
+def _exit_at_once_on_ctrl_c() -> Iterator[None]:
     """For start-up, which has nothing to undo.
 
     A native library that is loading turns a KeyboardInterrupt into an error of its own.
     """
-    usual = signal.signal(signal.SIGINT, lambda *_: os._exit(_INTERRUPTED))
+    usual = signal.signal(signal.SIGINT, lambda *_: os._exit(_INTERRUPTED_STATUS))
     try:
         yield
     finally:
@@ -171,7 +172,7 @@ def _live_readings(reader: Reader, camera: Source, one: bool, tracker: str) -> I
     pipeline.start()
     try:
         while True:
-            event = _next_of(events)
+            event = _next_event(events)
             if isinstance(event, Advice):
                 click.echo(event.value, err=True)
             elif isinstance(event, Reading):
@@ -190,10 +191,10 @@ def _live_readings(reader: Reader, camera: Source, one: bool, tracker: str) -> I
         pipeline.stop()
 
 
-def _next_of(events: SimpleQueue[T]) -> T:
+def _next_event(events: SimpleQueue[T]) -> T:
     while True:
         with suppress(Empty):
-            return events.get(timeout=_WAKE_EVERY)
+            return events.get(timeout=_POLL_SECONDS)
 
 
 class _WithProgress:
@@ -206,8 +207,10 @@ class _WithProgress:
     def frames(self) -> Generator[Frame, None, None]:
         from tqdm import tqdm
 
-        look = "{l_bar}{bar}| {remaining} left"
-        with tqdm(desc=self.name[-30:], delay=2, leave=False, disable=None, bar_format=look) as bar:
+        name, layout = self.name[-_BAR_NAME_CHARACTERS:], "{l_bar}{bar}| {remaining} left"
+        with tqdm(
+            desc=name, delay=_BAR_DELAY_SECONDS, leave=False, disable=None, bar_format=layout
+        ) as bar:
             for frame in self._source.frames():
                 bar.total = max(self._source.duration or 0, frame.time + 0.01)
                 bar.update(frame.time - bar.n)

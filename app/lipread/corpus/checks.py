@@ -1,4 +1,4 @@
-"""What can be wrong with a take, found while the speaker is still in the chair."""
+"""Checks a take as soon as it is recorded, so that the speaker can repeat it."""
 
 from collections.abc import Sequence
 
@@ -9,18 +9,21 @@ from lipread.tracking.advice import Advice
 from lipread.tracking.detector import NO_SPEECH, TrackedFrame
 from lipread.tracking.utterance import LONGEST, Utterance
 
-_ADVICE = {
+_PROBLEM_BY_ADVICE = {
     Advice.TOO_FAR: "face too small",
     Advice.TOO_DARK: "too dark",
     Advice.BLACK: "too dark",
     Advice.TURNED: "head turned away",
     Advice.OUT_OF_FRAME: "mouth out of the picture",
 }
-_MISSING_FRAMES = 0.03  # the share that passes
-_SLOWEST = 20  # frames a second; in dim light, cameras halve their rate
-_LEAST_MARGIN = 0.2  # seconds of rest after the speech
-_LONGEST_WHOLE = LONGEST - 0.5  # seconds; the gate ends speech at LONGEST, less its quiet edges
-_SILENCE, _FULL_SCALE, _CLIPPED_SAMPLES = 0.003, 0.99, 10
+# These limits are judgements, not fits.
+_MAX_FRAMES_WITHOUT_FACE = 1
+_MAX_DROPPED_SHARE = 0.03
+_MIN_FPS = 20  # in dim light, cameras halve their rate
+_MIN_REST_AFTER_SECONDS = 0.2
+_MAX_SPEECH_SECONDS = LONGEST - 0.5  # the gate ends speech at LONGEST, less its quiet edges
+_SILENT_AMPLITUDE, _CLIPPED_AMPLITUDE = 0.003, 0.99  # of full scale
+_MIN_CLIPPED_SAMPLES = 10
 
 
 def find_problems(
@@ -31,33 +34,38 @@ def find_problems(
     expects_voice: bool,
     interrupted: bool = False,
 ) -> list[str]:
-    """`interrupted` says that time ran out while the lips were still moving."""
+    """What is wrong with a take, in a few words each.
+
+    `times` are those of all its frames. `interrupted` says that time ran out while the lips moved.
+    """
     problems = []
-    if sum(tracked.face is None for tracked in tracked_frames) > 1:
+    if sum(tracked.face is None for tracked in tracked_frames) > _MAX_FRAMES_WITHOUT_FACE:
         problems.append("face lost")
-    seen = [_ADVICE.get(tracked.advice) for tracked in tracked_frames if tracked.advice]
+    seen = [_PROBLEM_BY_ADVICE.get(tracked.advice) for tracked in tracked_frames if tracked.advice]
     problems += [
-        p for p in dict.fromkeys(_ADVICE.values()) if 2 * seen.count(p) > len(tracked_frames)
+        p
+        for p in dict.fromkeys(_PROBLEM_BY_ADVICE.values())
+        if 2 * seen.count(p) > len(tracked_frames)
     ]
-    if dropped_share(times) > _MISSING_FRAMES:
+    if dropped_share(times) > _MAX_DROPPED_SHARE:
         problems.append("dropped frames")
-    elif (rate := (len(times) - 1) / (times[-1] - times[0])) < _SLOWEST:
+    elif (rate := (len(times) - 1) / (times[-1] - times[0])) < _MIN_FPS:
         problems.append(f"only {rate:.0f} frames a second")
-    if interrupted or (speech and speech.duration > _LONGEST_WHOLE):
+    if interrupted or (speech and speech.duration > _MAX_SPEECH_SECONDS):
         problems.append("speech too long")
     elif speech is None:
         problems.append(NO_SPEECH)
-    elif speech.end > times[-1] - times[0] - _LEAST_MARGIN:
+    elif speech.end > times[-1] - times[0] - _MIN_REST_AFTER_SECONDS:
         problems.append("speech cut off")
-    if expects_voice and not (sound and np.abs(sound.samples).max(initial=0) > _SILENCE):
+    if expects_voice and not (sound and np.abs(sound.samples).max(initial=0) > _SILENT_AMPLITUDE):
         problems.append("no sound")
-    if sound and np.sum(np.abs(sound.samples) >= _FULL_SCALE) >= _CLIPPED_SAMPLES:
+    if sound and np.sum(np.abs(sound.samples) >= _CLIPPED_AMPLITUDE) >= _MIN_CLIPPED_SAMPLES:
         problems.append("clipped sound")
     return problems
 
 
 def dropped_share(times: Sequence[float]) -> float:
-    """Judged by the camera's own usual step. Frames that come late but do come are not dropped."""
+    """The share of frames that are missing, by the camera's usual step. Late ones are not."""
     if len(times) < 3:
         return 1.0
     expected = (times[-1] - times[0]) / float(np.median(np.diff(times))) + 1

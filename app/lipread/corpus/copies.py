@@ -23,7 +23,7 @@ def without_copies(takes: Sequence[Take]) -> tuple[list[Take], list[str]]:
         # Copying makes a name longer.
         original, *copies = sorted(group, key=lambda take: len(take.speaker))
         if len({take.label for take in group}) > 1:
-            lines.append(f"{' and '.join(map(_named, group))}: one take with different labels")
+            lines.append(f"{' and '.join(map(_describe, group))}: one take with different labels")
         else:
             kept.append(original)
             copied.update((copy.speaker, original.speaker) for copy in copies)
@@ -39,5 +39,5 @@ def without_copies(takes: Sequence[Take]) -> tuple[list[Take], list[str]]:
     return [replace(take, speaker=same_person[take.speaker]) for take in kept], lines
 
 
-def _named(take: Take) -> str:
+def _describe(take: Take) -> str:
     return f"take {take.number} of “{take.label}” by “{take.speaker}”"

@@ -10,8 +10,10 @@ import numpy as np
 from lipread.capture.frame import Frame
 from lipread.capture.microphone import USUAL_RATE, Sound
 
-_TICK = Fraction(1, 90_000)
-_QUICK = {"preset": "ultrafast", "crf": "20"}  # the only preset that leaves 1080p room on two cores
+_TIME_BASE = Fraction(1, 90_000)  # MPEG's usual clock
+# No slower preset keeps up with 1080p on two cores.
+_X264_OPTIONS = {"preset": "ultrafast", "crf": "20"}
+_BT601 = 6  # FFmpeg's number for the colour matrix that OpenCV converts with
 
 
 class MovieWriter:
@@ -20,12 +22,12 @@ class MovieWriter:
     def __init__(self, path: Path, first: Frame, fps: float, sound_rate: int | None = None) -> None:
         self._container = av.open(str(path.absolute()), "w", format="mp4")
         self._began, self._last_tick = first.time, -1
-        self._video = self._container.add_stream("libx264", round(fps), _QUICK)
+        self._video = self._container.add_stream("libx264", round(fps), _X264_OPTIONS)
         self._codec = codec = self._video.cctx
         # H.264 halves the colours' resolution, so it wants even sides.
         codec.height, codec.width = (side // 2 * 2 for side in first.image.shape[:2])
-        codec.pix_fmt, codec.colorspace = "yuv420p", 6  # BT.601, as OpenCV converts
-        codec.time_base = self._video.time_base = _TICK
+        codec.pix_fmt, codec.colorspace = "yuv420p", _BT601
+        codec.time_base = self._video.time_base = _TIME_BASE
         codec.thread_count = 1
         self._audio = None
         if sound_rate:
@@ -38,8 +40,8 @@ class MovieWriter:
         pixels = frame.image[: self._codec.height, : self._codec.width]
         planes = cv2.cvtColor(pixels, cv2.COLOR_BGR2YUV_I420).astype(np.uint8, copy=False)
         picture = av.VideoFrame.from_numpy_buffer(planes, format="yuv420p")
-        self._last_tick = max(round((frame.time - self._began) / _TICK), self._last_tick + 1)
-        picture.pts, picture.time_base = self._last_tick, _TICK
+        self._last_tick = max(round((frame.time - self._began) / _TIME_BASE), self._last_tick + 1)
+        picture.pts, picture.time_base = self._last_tick, _TIME_BASE
         self._container.mux(self._video.encode(picture))
 
     def finish(self, sound: Sound | None = None) -> None:

@@ -21,8 +21,9 @@ from lipread.labels import checked, tidy
 WHOLE_LINES = "\x1f"  # ASCII's unit separator: nobody types it, so it divides nothing
 SEPARATORS = {WHOLE_LINES: "None: whole lines", "\t": "Tab", ";": "Semicolon", ",": "Comma"}
 
-_LARGEST_FILE = 1 << 20  # bytes
-_MOST_ROWS, _MOST_COLUMNS = 5000, 100  # room for repeats and notes, and still quick to show
+# These limits are judgements.
+_MAX_FILE_BYTES = 1 << 20
+_MAX_ROWS, _MAX_COLUMNS = 5000, 100  # room for repeats and notes, and still quick to show
 _LAST_HEADING_ROW = 10  # a title and a few notes may stand above the headings
 _PROMPT_HEADING = re.compile(r"(prompt|phrase|sentence|utterance|text|word|command|label)s?", re.I)
 _HINT_HEADING = re.compile(r"(hint|note|pinyin|pronunciation|translation)s?", re.I)
@@ -46,6 +47,8 @@ class Layout:
 
 @dataclass(frozen=True)
 class Selection:
+    """The prompts that one layout finds in a file."""
+
     prompts: dict[int, Prompt]
     """By row."""
     remarks: list[str]
@@ -53,12 +56,14 @@ class Selection:
 
 
 class PromptFile:
+    """A file's text, to be split into prompts. Raises `CorpusError` if it cannot be."""
+
     def __init__(self, path: Path) -> None:
         self.name, self._suffix = path.name, path.suffix.lower()
         text, self._encoding = _read_text(path)
         self._lines = [f"{line.rstrip()}\n" for line in text.rstrip().splitlines()]
-        if len(self._lines) > _MOST_ROWS:
-            raise CorpusError(f"{path}: above the limit of {_MOST_ROWS} rows")
+        if len(self._lines) > _MAX_ROWS:
+            raise CorpusError(f"{path}: above the limit of {_MAX_ROWS} rows")
         stated = re.match(r'"?sep=(.)"?[\r\n]', text)  # Excel's own way to name the separator
         self._stated_separator = stated[1] if stated else ""
         if stated:
@@ -76,8 +81,8 @@ class PromptFile:
             while row and not row[-1]:  # spreadsheets pad rows out to their last formatted column
                 row.pop()
         width = max(map(len, rows), default=0)
-        if width > _MOST_COLUMNS:
-            raise CorpusError(f"{self.name}: above the limit of {_MOST_COLUMNS} columns")
+        if width > _MAX_COLUMNS:
+            raise CorpusError(f"{self.name}: above the limit of {_MAX_COLUMNS} columns")
         return [[*map(tidy, row), *[""] * (width - len(row))] for row in rows]
 
     def suggest_separator(self) -> str:
@@ -110,7 +115,7 @@ class PromptFile:
         return Layout(separator, heading_row, next(iter(columns), 1), next(iter(others), 0))
 
     def select(self, layout: Layout) -> Selection:
-        """The prompts, if the file is laid out so. Raises if they cannot serve."""
+        """The prompts, if the file is laid out so. Raises `CorpusError` if they break a limit."""
         rows, prompts = self.rows(layout.separator), {}
         seen: set[str] = set()
         repeated, without_prompt = [], []
@@ -139,7 +144,7 @@ class PromptFile:
             ("Not used: column", unused),
         )
         remarks = [_listing(start, numbers) for start, numbers in left_out if numbers]
-        return Selection(prompts, [*self._doubts(layout, prompts), *remarks])
+        return Selection(prompts, [*self._warnings(layout, prompts), *remarks])
 
     def _split(self, separator: str) -> list[list[str]]:
         read = partial(csv.reader, self._lines, delimiter=separator, skipinitialspace=True)
@@ -156,35 +161,37 @@ class PromptFile:
         except ChoiceError as error:
             raise CorpusError(f"{self.name}, row {row}: {error}") from error
 
-    def _doubts(self, layout: Layout, prompts: dict[int, Prompt]) -> list[str]:
-        doubts = []
+    def _warnings(self, layout: Layout, prompts: dict[int, Prompt]) -> list[str]:
+        warnings = []
         if not self._encoding.lower().startswith(("utf", "ascii")):
-            doubts.append(
+            warnings.append(
                 f"The file is not Unicode, and was read as {self._encoding}. "
                 "If any letter is wrong, save it as “CSV UTF-8” or UTF-8 text."
             )
         marked = [row for row, prompt in prompts.items() if re.search("[,;|]", prompt.text)]
         if layout.separator == WHOLE_LINES and marked:
-            doubts.append(
+            warnings.append(
                 f"Row {marked[0]} is read as one prompt. If it has columns, choose their separator."
             )
         first = next(iter(prompts))
         if not layout.heading_row and (layout.hint_column or _is_heading(prompts[first].text)):
-            doubts.append(f"Row {first} is read as a prompt. If it holds headings, say so above.")
-        return doubts
+            warnings.append(f"Row {first} is read as a prompt. If it holds headings, say so above.")
+        return warnings
 
 
 def _read_text(path: Path) -> tuple[str, str]:
     """The text, and the name of its encoding."""
     try:
         with path.open("rb") as file:
-            data = file.read(_LARGEST_FILE + 1)
+            data = file.read(_MAX_FILE_BYTES + 1)
     except OSError as error:
         raise CorpusError(f"{path}: {error.strerror}") from error
-    if len(data) > _LARGEST_FILE:
+    if len(data) > _MAX_FILE_BYTES:
         raise CorpusError(f"{path}: above the limit of 1 MB")
     era = chardet.EncodingEra.MODERN_WEB
-    guess = chardet.detect(data, encoding_era=era, max_bytes=_LARGEST_FILE, no_match_encoding=None)
+    guess = chardet.detect(
+        data, encoding_era=era, max_bytes=_MAX_FILE_BYTES, no_match_encoding=None
+    )
     if not (encoding := guess["encoding"]):
         raise CorpusError(f"{path}: not text. Save it as “CSV UTF-8” or as plain text.")
     return data.decode(encoding, errors="replace"), encoding

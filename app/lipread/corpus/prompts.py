@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from lipread.vocabulary import COMMANDS, PHRASES, WORDS
 
-MOST_PROMPTS = 999
+MOST_PROMPTS = 999  # a take's folder names its prompt with three digits
 
 
 @dataclass(frozen=True)

@@ -36,13 +36,13 @@ from lipread.storage import (
 from lipread.tracking.utterance import Utterance
 
 FORMAT = 1
-MOST_TAKES = 99
+MOST_TAKES = 99  # a take's folder numbers it with two digits
 VIDEO, NOTES, LIPS, LANDMARKS = "video.mp4", "take.json", "lips.npz", "landmarks.npz"
 
 _MANIFEST, _SPEAKER = "corpus.json", "speaker.json"
 _SPEAKER_FOLDER = re.compile(r"S(\d+)")
 _TAKE_NAME = re.compile(r"p(\d{3})-t(\d{2})-v(\d+)")
-_RESERVE = 500 << 20  # bytes left free on the disk
+_MIN_FREE_BYTES = 500 << 20  # a judgement: recording stops before the disk is full
 
 Voice = Literal["aloud", "silent"]
 
@@ -70,6 +70,8 @@ class Speaker:
 
 @dataclass(frozen=True)
 class Notes:
+    """The contents of a take's `take.json`."""
+
     format: int
     trim: tuple[float, float] | None
     """When speech starts and ends, in seconds of the video; None if none was found."""
@@ -86,6 +88,8 @@ class Slot(NamedTuple):
 
 @dataclass(frozen=True)
 class StoredTake:
+    """One version of a take on disk. Its files are read only when asked for."""
+
     speaker: Speaker
     slot: Slot
     version: int
@@ -104,6 +108,8 @@ class StoredTake:
 
 
 class RecordedCorpus:
+    """A corpus folder: its prompts, its speakers, and which takes each has recorded."""
+
     def __init__(self, folder: Path) -> None:
         self.folder, self.cache, self.models = folder, folder / ".cache", folder / "models"
         manifest = self._manifest()
@@ -131,14 +137,14 @@ class RecordedCorpus:
     def reload(self) -> None:
         """Catch up with what another recorder has done."""
         versions, faults = {}, []
-        for home in self._homes():
+        for speaker_folder in self._speaker_folders():
             try:
-                if visible_entries(home):
-                    versions[_speaker_in(home)] = self._scan(home)
+                if visible_entries(speaker_folder):
+                    versions[_speaker_in(speaker_folder)] = self._latest_versions(speaker_folder)
             except CorpusError as error:
                 faults.append(str(error))
             except OSError as error:
-                faults.append(f"{home}: {error.strerror}")
+                faults.append(f"{speaker_folder}: {error.strerror}")
         self.speakers, self._versions, self.faults = list(versions), versions, faults
 
     def add_speaker(self, name: str, voice: Voice, consent: bool) -> Speaker:
@@ -160,23 +166,28 @@ class RecordedCorpus:
     def remove_speaker(self, speaker: Speaker) -> None:
         """Delete their folder and copies of it, the models here that know them, and the cache."""
         self.clear_drafts(speaker)
-        with self._changing(speaker) as home:
+        with self._locked_folder_of(speaker) as speaker_folder:
             manifest = replace(self._manifest(), last_code=self._highest_code())
             write_json(self.folder / _MANIFEST, manifest)
             clear_abandoned_drafts(self.folder)
-            copies = [other for other in self._homes() if other != home and _holds(other, speaker)]
+            copies = [
+                other
+                for other in self._speaker_folders()
+                if other != speaker_folder and _belongs_to(other, speaker)
+            ]
             # The speaker's own file goes last: if this is interrupted, they can be removed again.
             for folder in (
                 *filter(Path.exists, [self.cache]),
                 *models_trained_on(speaker.id, self.models),
                 *copies,
-                *filter(Path.is_dir, home.iterdir()),
-                home,
+                *filter(Path.is_dir, speaker_folder.iterdir()),
+                speaker_folder,
             ):
                 shutil.rmtree(folder)
         self.reload()
 
     def done(self, speaker: Speaker) -> set[Slot]:
+        """The slots for which the speaker has a take."""
         return set(self._versions.get(speaker, ()))
 
     def stored(self, speaker: Speaker, slot: Slot) -> StoredTake | None:
@@ -192,16 +203,16 @@ class RecordedCorpus:
     def new_draft(self, speaker: Speaker) -> Path:
         """A hidden folder to write a take into, in place of this recorder's earlier one."""
         self.clear_drafts(speaker)
-        with self._changing(speaker) as home:
-            if shutil.disk_usage(home).free < _RESERVE:
+        with self._locked_folder_of(speaker) as speaker_folder:
+            if shutil.disk_usage(speaker_folder).free < _MIN_FREE_BYTES:
                 raise CorpusError(
-                    f"Under {_RESERVE >> 20} MB are left on the disk. Make room to go on."
+                    f"Under {_MIN_FREE_BYTES >> 20} MB are left on the disk. Make room to go on."
                 )
-            self._draft = Draft(home)
+            self._draft = Draft(speaker_folder)
             return self._draft.path
 
     def clear_drafts(self, speaker: Speaker) -> None:
-        """This recorder's own, and those that a crash has left. Another recorder's stay."""
+        """Delete this recorder's draft and any that a crash has left, but not another's."""
         if self._draft:
             self._draft.discard()
             self._draft = None
@@ -209,15 +220,15 @@ class RecordedCorpus:
 
     def set_aside(self, speaker: Speaker, slot: Slot, draft: Path) -> Path:
         """Store a draft where it does not count. `keep` may take it from there."""
-        with self._changing(speaker) as home:
-            place = draft.rename(home / f"aside-{_name(slot)}-{draft.name[-8:]}")
+        with self._locked_folder_of(speaker) as speaker_folder:
+            place = draft.rename(speaker_folder / f"aside-{_slot_name(slot)}-{draft.name[-8:]}")
         self.clear_drafts(speaker)
         return place
 
     def keep(self, speaker: Speaker, slot: Slot, draft: Path) -> StoredTake:
         """Make a draft the slot's latest version. Earlier versions stay."""
-        with self._changing(speaker) as home:
-            versions = self._scan(home)
+        with self._locked_folder_of(speaker) as speaker_folder:
+            versions = self._latest_versions(speaker_folder)
             take = self._take(speaker, slot, versions.get(slot, 0) + 1)
             draft.rename(take.folder)
         self._versions[speaker] = versions | {slot: take.version}
@@ -225,19 +236,19 @@ class RecordedCorpus:
         return take
 
     @contextmanager
-    def _changing(self, speaker: Speaker) -> Iterator[Path]:
+    def _locked_folder_of(self, speaker: Speaker) -> Iterator[Path]:
         """The speaker's folder, under the lock, once it is sure to be theirs still."""
-        home = self.folder / speaker.code
+        speaker_folder = self.folder / speaker.code
         with locked(self.folder):
-            if not _holds(home, speaker):
+            if not _belongs_to(speaker_folder, speaker):
                 self.reload()
                 raise CorpusError(f"“{speaker.id}” is no longer in this corpus.")
-            yield home
+            yield speaker_folder
 
     def _manifest(self) -> _Manifest:
         return read_json(self.folder / _MANIFEST, _Manifest, FORMAT, CorpusError)
 
-    def _homes(self) -> list[Path]:
+    def _speaker_folders(self) -> list[Path]:
         """The speakers' folders, with any copies of them, whatever those are called."""
         # Unlike Path.is_file, this does not raise for a folder that the user may not enter.
         return sorted(
@@ -247,16 +258,17 @@ class RecordedCorpus:
         )
 
     def _highest_code(self) -> int:
-        matches = (_SPEAKER_FOLDER.match(home.name) for home in self._homes())
+        matches = (_SPEAKER_FOLDER.match(path.name) for path in self._speaker_folders())
         return max([self._manifest().last_code, *(int(m[1]) for m in matches if m)])
 
     def _take(self, speaker: Speaker, slot: Slot, version: int) -> StoredTake:
-        name = f"{_name(slot)}-v{version}"
+        name = f"{_slot_name(slot)}-v{version}"
         return StoredTake(speaker, slot, version, self.folder / speaker.code / name)
 
-    def _scan(self, home: Path) -> dict[Slot, int]:
+    def _latest_versions(self, speaker_folder: Path) -> dict[Slot, int]:
+        """The latest version of each take in a speaker's folder."""
         versions: dict[Slot, int] = {}
-        for match in filter(None, map(_TAKE_NAME.fullmatch, os.listdir(home))):  # noqa: PTH208
+        for match in filter(None, map(_TAKE_NAME.fullmatch, os.listdir(speaker_folder))):  # noqa: PTH208
             prompt, take, version = map(int, match.groups())
             if 0 < prompt <= len(self.prompts):
                 slot = Slot(prompt - 1, take - 1)
@@ -264,18 +276,20 @@ class RecordedCorpus:
         return versions
 
 
-def _speaker_in(home: Path) -> Speaker:
-    speaker = read_json(home / _SPEAKER, Speaker, FORMAT, CorpusError)
-    if speaker.code != home.name:
-        raise CorpusError(f"{home}: a copy of {speaker.code}, or renamed. Only that name counts.")
+def _speaker_in(speaker_folder: Path) -> Speaker:
+    speaker = read_json(speaker_folder / _SPEAKER, Speaker, FORMAT, CorpusError)
+    if speaker.code != speaker_folder.name:
+        raise CorpusError(
+            f"{speaker_folder}: a copy of {speaker.code}, or renamed. Only that name counts."
+        )
     return speaker
 
 
-def _holds(home: Path, speaker: Speaker) -> bool:
+def _belongs_to(speaker_folder: Path, speaker: Speaker) -> bool:
     with suppress(CorpusError):
-        return read_json(home / _SPEAKER, Speaker, FORMAT, CorpusError) == speaker
+        return read_json(speaker_folder / _SPEAKER, Speaker, FORMAT, CorpusError) == speaker
     return False
 
 
-def _name(slot: Slot) -> str:
+def _slot_name(slot: Slot) -> str:
     return f"p{slot.prompt + 1:03}-t{slot.take + 1:02}"

@@ -21,12 +21,12 @@ class _Model:
 
 
 def models_trained_on(speaker_id: str, models: Path) -> list[Path]:
-    """With those that are unfinished or damaged, and so cannot show that they were not."""
+    """The model folders that name the speaker, and those too damaged or unfinished to tell."""
     folders = filter(Path.is_dir, models.glob("*"))
-    return [folder for folder in folders if _may_know(folder, speaker_id)]
+    return [folder for folder in folders if _may_include(folder, speaker_id)]
 
 
-def _may_know(folder: Path, speaker_id: str) -> bool:
+def _may_include(folder: Path, speaker_id: str) -> bool:
     if folder.name.startswith("."):
         return True  # a draft
     try:

@@ -21,5 +21,6 @@ def block_histograms(codes: Array, bins: int, grid: Grid) -> Array:
 
 @lru_cache(maxsize=32)
 def _first_slots(shape: tuple[int, ...], bins: int, grid: Grid) -> Array:
+    """For each voxel, where its block's histogram begins when all are laid end to end."""
     blocks = np.ix_(*(np.arange(size) * count // size for size, count in zip(shape, grid)))
     return np.ravel_multi_index(blocks, grid) * bins

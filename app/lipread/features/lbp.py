@@ -8,7 +8,7 @@ from lipread.arrays import Array
 from lipread.features.blocks import Grid, block_histograms
 
 _PLANES = ((1, 2), (0, 2), (0, 1))  # XY, XT and YT, as axes of (time, rows, columns)
-_TIE = 1e-3  # interpolation must not turn "equal" into "less"
+_TIE_TOLERANCE = 1e-3  # interpolation must not turn "equal" into "less"
 
 
 def lbp_top(volume: Array, points: int, radius: int, grid: Grid) -> Array:
@@ -41,7 +41,7 @@ def _codes(volume: Array, points: int, radius: int, plane: tuple[int, int]) -> A
     strides = np.array(volume.strides) // volume.itemsize
     border = radius * int(strides.sum())
     flat, inside = volume.ravel(), volume.size - border
-    centre = flat[border:inside] - _TIE
+    centre = flat[border:inside] - _TIE_TOLERANCE
     codes = np.zeros(volume.size, np.uint16)
     for bit, corners in enumerate(_circle(points, radius)):
         shifts = [(a * strides[plane[0]] + b * strides[plane[1]], w) for a, b, w in corners]

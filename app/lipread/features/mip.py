@@ -9,10 +9,13 @@ from lipread.arrays import Array
 from lipread.features.blocks import Grid, block_histograms
 
 OFFSETS = ((0, 4), (3, 3), (4, 0), (3, -3), (0, -4), (-3, -3), (-4, 0), (-3, 3))
+"""(rows, columns) to the eight patches that each patch is compared with: a circle of radius 4."""
 THRESHOLD = 1296
-"""For frames at full contrast and their real spacing."""
+"""The least change in squared difference that counts as motion: 12 grey levels at each pixel
+of a 3x3 patch. It suits frames at full contrast and their real spacing."""
 
-_REACH = 4
+_MAX_OFFSET = int(np.abs(OFFSETS).max())
+_CODE_COUNT = 1 << len(OFFSETS)
 
 
 def mip(volume: Array, channels: Sequence[int], grid: Grid) -> Array:
@@ -25,7 +28,10 @@ def mip(volume: Array, channels: Sequence[int], grid: Grid) -> Array:
     after = _differences(volume[1:-1], volume[2:])
     return np.array(
         [
-            [block_histograms(codes, 256, grid)[:, 1:] for codes in _codes(before, after, channel)]
+            [
+                block_histograms(codes, _CODE_COUNT, grid)[:, 1:]
+                for codes in _codes(before, after, channel)
+            ]
             for channel in channels
         ]
     )
@@ -33,10 +39,11 @@ def mip(volume: Array, channels: Sequence[int], grid: Grid) -> Array:
 
 def _differences(now: Array, other: Array) -> Array:
     """For each offset, the squared difference between 3x3 patches now and there in `other`."""
-    rows, columns = now.shape[1] - 2 * _REACH, now.shape[2] - 2 * _REACH
+    rows, columns = now.shape[1] - 2 * _MAX_OFFSET, now.shape[2] - 2 * _MAX_OFFSET
 
     def shifted(frames: Array, y: int, x: int) -> Array:
-        return frames[:, _REACH + y : _REACH + y + rows, _REACH + x : _REACH + x + columns]
+        top, left = _MAX_OFFSET + y, _MAX_OFFSET + x
+        return frames[:, top : top + rows, left : left + columns]
 
     squares = np.square(np.stack([shifted(other, y, x) for y, x in OFFSETS]) - shifted(now, 0, 0))
     # One tall picture takes one call; the rows where frames meet are dropped with the border.
@@ -51,5 +58,5 @@ def _codes(before: Array, after: Array, channel: int) -> tuple[Array, Array]:
     swapped = np.roll(before, -channel, axis=0) - after
     plus = (change > THRESHOLD) & (swapped >= -THRESHOLD)
     minus = (change < -THRESHOLD) & (swapped <= THRESHOLD)
-    bits = (1 << np.arange(8, dtype=np.uint8))[:, None, None, None]
+    bits = (1 << np.arange(len(OFFSETS), dtype=np.uint8))[:, None, None, None]
     return (plus * bits).sum(axis=0, dtype=np.uint8), (minus * bits).sum(axis=0, dtype=np.uint8)

@@ -12,7 +12,7 @@ from lipread.arrays import Array
 
 OUTER, INNER = slice(0, 12), slice(12, 20)
 
-_CENTRE = 20
+_CENTRE = 20  # the place of the mouth's centre, which `distances` appends to the points
 _CONTOURS = ([*range(12), _CENTRE], [*range(12, 20), _CENTRE])
 _FROM, _TO = np.array([pair for points in _CONTOURS for pair in combinations(points, 2)]).T
 

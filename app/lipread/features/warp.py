@@ -29,6 +29,7 @@ def warp_path(costs: Array) -> Array:
 
 
 def _accumulate(costs: Array, slack: int) -> Array:
+    """(frames, templates, longest): the total cost of the best path that ends at each match."""
     templates, frames, longest = costs.shape
     totals = np.full((frames, templates, longest + 2), np.inf, np.float32)
     totals[0, :, 2 : 3 + slack] = costs[:, 0, : 1 + slack]

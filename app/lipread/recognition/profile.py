@@ -42,8 +42,9 @@ SUFFIX = ".lipread"
 
 _MANIFEST, _TAKES = "profile.json", "takes"
 _LESSON_FILES = "[!.]*.npz"
-_LONGEST_NUMBERED = LONGEST_TEXT - 10  # characters of a name that leave room for a number
-_LARGEST_TAKE, _LARGEST_EXPORT = 1 << 20, 1 << 28  # bytes, unpacked
+_MAX_NUMBERED_NAME = LONGEST_TEXT - 10  # characters of a name that leave room for a number
+# Unpacked sizes. They are judgements, which keep a damaged archive from filling the memory.
+_MAX_LESSON_BYTES, _MAX_EXPORT_BYTES = 1 << 20, 1 << 28
 
 
 @dataclass(frozen=True)
@@ -53,20 +54,35 @@ class _Manifest:
 
 
 class Profile:
+    """The lessons that one person has taught. `Profiles` finds and makes them.
+
+    Args:
+        folder: The folder that holds its `profile.json`.
+
+    Raises:
+        ProfileError: That file is missing, damaged or from a newer Lipread.
+    """
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.name = read_json(folder / _MANIFEST, _Manifest, FORMAT, ProfileError).name
 
     @classmethod
     def create(cls, folder: Path, name: str) -> "Profile":
+        """Make `folder` a profile of this name, and return it. Lessons in it stay.
+
+        Raises:
+            ChoiceError: The name is empty or has over 100 characters.
+            ProfileError: The profile cannot be saved.
+        """
         manifest = _Manifest(FORMAT, checked(name, "A name"))
-        with _writing(folder):
+        with _reporting_write_errors(folder):
             (folder / _TAKES).mkdir(parents=True, exist_ok=True)
             write_json(folder / _MANIFEST, manifest)
         return cls(folder)
 
     def lessons(self) -> list[Lesson]:
-        """Those that open, each once. `faults` names the files that do not."""
+        """The lessons whose files open, each once. `faults` names the files that do not."""
         lessons: dict[str, Lesson] = {}
         for lesson in self._read()[0]:
             lessons.setdefault(lesson.key, lesson)
@@ -77,21 +93,37 @@ class Profile:
         return self._read()[1]
 
     def add(self, lesson: Lesson) -> None:
-        with _writing(self.folder):
+        """Save a lesson, in place of any with the same lips. Raises `ProfileError` on failure."""
+        with _reporting_write_errors(self.folder):
             (self.folder / _TAKES).mkdir(exist_ok=True)
             write_arrays(_lesson_path(self.folder, lesson), _arrays(lesson))
 
     def remove(self, lesson: Lesson) -> None:
-        """With every copy that a sync tool has made of it, or it would come back."""
-        with _writing(self.folder):
+        """Delete a lesson, with every copy that a sync tool has made of it.
+
+        Raises:
+            ProfileError: A file cannot be deleted.
+        """
+        with _reporting_write_errors(self.folder):
             for path in self._files():
                 if _may_be_copy(path) and _key_of(path) == lesson.key:
                     path.unlink(missing_ok=True)
             _lesson_path(self.folder, lesson).unlink(missing_ok=True)
 
     def export(self, target: Path) -> None:
-        """The lessons that open, so that the export always imports."""
-        with _writing(target), replacing(target) as file, ZipFile(file, "w") as archive:
+        """Write the lessons that open to one file, which `Profiles.import_file` reads.
+
+        Args:
+            target: The file to write or replace. Its name should end in `.lipread`.
+
+        Raises:
+            ProfileError: The file cannot be written.
+        """
+        with (
+            _reporting_write_errors(target),
+            replacing(target) as file,
+            ZipFile(file, "w") as archive,
+        ):
             archive.write(self.folder / _MANIFEST, _MANIFEST)
             for lesson in self.lessons():
                 with archive.open(f"{_TAKES}/{lesson.key}.npz", "w") as entry:
@@ -111,7 +143,7 @@ class Profile:
         return lessons, faults
 
     def _files(self) -> list[Path]:
-        """Lipread's own come first: a copy may carry a label that has been corrected since."""
+        """The lesson files, with copies last: a copy's label may have been corrected since."""
         paths = (self.folder / _TAKES).glob(_LESSON_FILES)
         return sorted(paths, key=lambda path: (_may_be_copy(path), path))
 
@@ -123,7 +155,7 @@ class Profiles:
         self.folder = user_folder() / "profiles"
 
     def scan(self) -> tuple[list[Profile], list[ProfileError]]:
-        """The profiles by name, and what is wrong with those that do not open."""
+        """The profiles in order of name, and an error for each that does not open."""
         clear_abandoned_drafts(self.folder)
         profiles: list[Profile] = []
         faults = []
@@ -135,16 +167,26 @@ class Profiles:
             except ProfileError as error:
                 faults.append(error)
             else:
-                profile.name = _unlike(profile.name, profiles)
+                profile.name = _unique_name(profile.name, profiles)
                 profiles.append(profile)
         return sorted(profiles, key=lambda profile: profile.name.casefold()), faults
 
     def named(self, name: str) -> Profile | None:
+        """The profile with this name, in any case, or None."""
         wanted = tidy(name).casefold()
         return next((p for p in self.scan()[0] if p.name.casefold() == wanted), None)
 
     def open(self, name_or_folder: str, create: bool = False) -> Profile:
-        """By name, or by the folder that holds it. Names such as "Anna w/ glasses" are no paths."""
+        """Return a profile by its name or its folder.
+
+        Args:
+            name_or_folder: A name is tried first, so "Anna w/ glasses" need not be a path.
+            create: Whether to make the profile if there is none.
+
+        Raises:
+            ChoiceError: There is no such profile, or the new name is empty or too long.
+            ProfileError: It is damaged or too new, or cannot be saved.
+        """
         if profile := self.named(name_or_folder):
             return profile
         folder = Path(name_or_folder)
@@ -158,39 +200,66 @@ class Profiles:
             raise ChoiceError(f"There is no profile '{name_or_folder}'. Profiles: {known}.")
         if _means_new_folder(name_or_folder):
             return Profile.create(folder, folder.resolve().name)
-        with self._alone():
+        with self._locked():
             return self.named(name_or_folder) or self._add(name_or_folder, [])
 
     def create(self, name: str) -> Profile:
-        with self._alone():
-            return self._add(self._free(name), [])
+        """Make an empty profile, and return it.
+
+        Raises:
+            ChoiceError: The name is empty or has over 100 characters.
+            ProfileError: The name is taken, or the profile cannot be saved.
+        """
+        with self._locked():
+            return self._add(self._require_unused(name), [])
 
     def create_like(self, name: str, lessons: Sequence[Lesson] = ()) -> Profile:
-        """Under that name, or with a number behind it if the name is taken."""
-        with self._alone():
-            return self._add(_unlike(name, self.scan()[0]), lessons)
+        """Make a profile of these lessons, and return it. A name that is taken gets a number.
+
+        Raises:
+            ChoiceError: The name is empty or has over 100 characters.
+            ProfileError: The profile cannot be saved.
+        """
+        with self._locked():
+            return self._add(_unique_name(name, self.scan()[0]), lessons)
 
     def rename(self, profile: Profile, name: str) -> Profile:
-        with self._alone():
+        """Give a profile another name, and return it under that name.
+
+        Raises:
+            ChoiceError: The name is empty or has over 100 characters.
+            ProfileError: The name is taken, or the profile cannot be saved.
+        """
+        with self._locked():
             same = tidy(name).casefold() == profile.name.casefold()
-            return Profile.create(profile.folder, name if same else self._free(name))
+            return Profile.create(profile.folder, name if same else self._require_unused(name))
 
     def delete(self, profile: Profile) -> None:
-        """For good. Only Lipread's own files go, in case the folder was the user's choice."""
-        with _writing(profile.folder):
+        """Delete a profile for good. In a folder that the user chose, other files stay.
+
+        Raises:
+            ProfileError: A file cannot be deleted.
+        """
+        with _reporting_write_errors(profile.folder):
             for path in (*profile._files(), *(profile.folder / _TAKES).glob(".*.part")):
                 path.unlink()
             (profile.folder / _MANIFEST).unlink()
         if profile.folder.parent == self.folder:
-            with self._alone():
+            with self._locked():
                 shutil.rmtree(profile.folder)
 
     def import_file(self, path: Path) -> Profile:
-        """Every lesson is parsed and saved anew, so no name inside the file is used as a path."""
+        """Make a profile from an exported file, and return it. A taken name gets a number.
+
+        Every lesson is parsed and saved anew, so no name inside the file is used as a path.
+
+        Raises:
+            ProfileError: The file is missing, damaged, too new, or above 256 MB unpacked.
+        """
         try:
             with ZipFile(path) as archive:
-                if _unpacked_size(archive) > _LARGEST_EXPORT:
-                    raise ProfileError(f"{path}: above the limit of {_LARGEST_EXPORT >> 20} MB")
+                if _unpacked_size(archive) > _MAX_EXPORT_BYTES:
+                    raise ProfileError(f"{path}: above the limit of {_MAX_EXPORT_BYTES >> 20} MB")
                 data = archive.read(_MANIFEST)
                 name = parse_json(data, str(path), _Manifest, FORMAT, ProfileError).name
                 entries = [e for e in archive.namelist() if Path(e).match(_LESSON_FILES)]
@@ -209,15 +278,15 @@ class Profiles:
                 profile.add(lesson)
         return Profile(folder)
 
-    def _free(self, name: str) -> str:
+    def _require_unused(self, name: str) -> str:
         if self.named(name):
             raise ProfileError(f"There is a profile named '{tidy(name)}' already.")
         return name
 
     @contextmanager
-    def _alone(self) -> Iterator[None]:
+    def _locked(self) -> Iterator[None]:
         """Keeps two running copies from giving out one name."""
-        with _writing(self.folder):
+        with _reporting_write_errors(self.folder):
             self.folder.mkdir(parents=True, exist_ok=True)
             with locked(self.folder):
                 # Release 0.1.0 drafted a profile under such a name, and only with this lock.
@@ -226,10 +295,10 @@ class Profiles:
                 yield
 
 
-def _unlike(name: str, profiles: Sequence[Profile]) -> str:
+def _unique_name(name: str, profiles: Sequence[Profile]) -> str:
     """The name, with a number behind it if one of the profiles has it."""
     taken = {profile.name.casefold() for profile in profiles}
-    numbered = (f"{name[:_LONGEST_NUMBERED]} ({number})" for number in count(2))
+    numbered = (f"{name[:_MAX_NUMBERED_NAME]} ({number})" for number in count(2))
     return next(each for each in chain([name], numbered) if each.casefold() not in taken)
 
 
@@ -252,7 +321,7 @@ def _arrays(lesson: Lesson) -> dict[str, Any]:
 
 
 def _may_be_copy(path: Path) -> bool:
-    """Lipread names a lesson by its key. Sync tools and file managers add to the name."""
+    """Whether the name is more than a lesson's key, as when a sync tool has added to it."""
     return not path.match(f"{RANDOM_NAME}.npz")
 
 
@@ -266,7 +335,7 @@ def _key_of(path: Path) -> str | None:
 def _parse_lesson(data: bytes, name: str) -> Lesson:
     try:
         with ZipFile(io.BytesIO(data)) as archive:
-            if _unpacked_size(archive) > _LARGEST_TAKE:
+            if _unpacked_size(archive) > _MAX_LESSON_BYTES:
                 raise ValueError("a take is too large")
         stored = read_arrays(io.BytesIO(data))
         label = str(stored["label"])
@@ -281,7 +350,7 @@ def _unpacked_size(archive: ZipFile) -> int:
 
 
 @contextmanager
-def _writing(place: Path) -> Iterator[None]:
+def _reporting_write_errors(place: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:

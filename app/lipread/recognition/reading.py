@@ -14,19 +14,25 @@ class Guess(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Reading:
+    """What one utterance was read as.
+
+    Attributes:
+        utterance: The lips that were read. Its `start` and `end` are seconds in the source.
+        guesses: The likeliest labels of the active vocabulary, best first.
+        accepted: Whether the best guess is sure enough to act on.
+        votes: Each classifier's own best guess, by the classifier's name.
+        taught: Whether the best guess is a command that this person has taught.
+        final: False during the closing pause, while the speaker may yet go on.
+        rested: For how many seconds before the utterance the lips were seen, and silent.
+    """
+
     utterance: Utterance
     guesses: tuple[Guess, ...]
-    """The likeliest labels of the active vocabulary, best first."""
     accepted: bool
-    """Whether the best guess is sure enough to act on."""
     votes: dict[str, Guess]
-    """Each member's own best guess."""
     taught: bool = False
-    """Whether the best guess is a command that this person has taught."""
     final: bool = True
-    """False during the closing pause, while the speaker may yet go on."""
     rested: float = 0.0
-    """For how many seconds before it the lips were seen, and silent."""
 
     def __repr__(self) -> str:
         return (
@@ -36,14 +42,19 @@ class Reading:
 
     @property
     def label(self) -> str:
+        """The best guess, even if it is not accepted."""
         return self.guesses[0].label
 
     @property
     def confidence(self) -> float:
+        """The probability, from 0 to 1, that `label` is what was said."""
         return self.guesses[0].confidence
 
     def as_json(self, source: str) -> dict[str, Any]:
-        best, *others = ({"label": g.label, "confidence": round(g[1], 4)} for g in self.guesses)
+        """The object that `lipread read --json` prints, with `source` as the input's name."""
+        best, *others = (
+            {"label": g.label, "confidence": round(g.confidence, 4)} for g in self.guesses
+        )
         times = {"start": round(self.utterance.start, 3), "end": round(self.utterance.end, 3)}
         return {
             "source": source,

@@ -6,9 +6,12 @@ from lipread.capture.frame import Frame
 from lipread.tracking.face import Face
 from lipread.tracking.patch import Lips
 
-_BLACK, _DIM_FRAME, _DIM_LIPS = 6, 30, 28  # grey levels
-_NEAR_ENOUGH = 42  # pixels between the eyes' corners; the training speakers had about 45
-_TURNED = 0.28
+# These limits are judgements, not fits. Brightness is in grey levels from 0 to 255.
+_BLACK_PEAK_LEVEL, _BLACK_MEAN_LEVEL = 12, 3  # a picture below either is black
+_DIM_FRAME_LEVEL, _DIM_LIPS_LEVEL = 30, 28
+_MIN_EYE_DISTANCE_PIXELS = 42  # the training speakers had about 45
+_MAX_TURN = 0.28  # see `Face.turn`
+_SAMPLED_ROWS = 24  # enough to judge a frame's brightness
 
 
 class Advice(Enum):
@@ -21,18 +24,20 @@ class Advice(Enum):
 
 
 def advise_without_face(frame: Frame) -> Advice:
-    step = max(len(frame.image) // 24, 1)
+    """The likeliest reason why no face was found in the frame."""
+    step = max(len(frame.image) // _SAMPLED_ROWS, 1)
     sample = frame.image[::step, ::step]
-    if sample.max() < 2 * _BLACK or sample.mean() < _BLACK / 2:
+    if sample.max() < _BLACK_PEAK_LEVEL or sample.mean() < _BLACK_MEAN_LEVEL:
         return Advice.BLACK
-    return Advice.TOO_DARK if sample.mean() < _DIM_FRAME else Advice.NO_FACE
+    return Advice.TOO_DARK if sample.mean() < _DIM_FRAME_LEVEL else Advice.NO_FACE
 
 
 def advise(frame: Frame, face: Face, lips: Lips) -> Advice | None:
+    """What most needs changing about a tracked face, or None if all is well."""
     if face.lips.min() < 0 or (face.lips >= frame.image.shape[1::-1]).any():
         return Advice.OUT_OF_FRAME
-    if lips.patch.mean() < _DIM_LIPS:
+    if lips.patch.mean() < _DIM_LIPS_LEVEL:
         return Advice.TOO_DARK
-    if abs(face.turn) > _TURNED:
+    if abs(face.turn) > _MAX_TURN:
         return Advice.TURNED
-    return Advice.TOO_FAR if face.eye_distance < _NEAR_ENOUGH else None
+    return Advice.TOO_FAR if face.eye_distance < _MIN_EYE_DISTANCE_PIXELS else None

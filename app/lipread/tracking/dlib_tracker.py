@@ -15,6 +15,8 @@ from lipread.tracking.face import Face, FaceFollower
 
 _MODEL_VARIABLE = "LIPREAD_DLIB_MODEL"
 _DEBIAN_MODEL = "/usr/share/dlib/shape_predictor_68_face_landmarks.dat"
+# Places among dlib's 68 points.
+_LIPS, _OUTER_EYE_CORNERS, _NOSE_TIP = slice(48, 68), [36, 45], 30
 
 
 class DlibTracker:
@@ -39,7 +41,7 @@ class DlibTracker:
 
     def track(self, frame: Frame) -> Face | None:
         boxes = self._boxes(frame)
-        self._box = _largest(_within(self._box, boxes) or boxes)
+        self._box = _largest(_centred_in(self._box, boxes) or boxes)
         return self._face(frame, self._box)
 
     def find_others(self, frame: Frame, known: Sequence[Face]) -> list[FaceFollower]:
@@ -52,7 +54,7 @@ class DlibTracker:
     def _follower(self, box: Any) -> FaceFollower:
         def follow(frame: Frame) -> Face | None:
             nonlocal box
-            box = _largest(_within(box, self._boxes(frame)))
+            box = _largest(_centred_in(box, self._boxes(frame)))
             return self._face(frame, box)
 
         return follow
@@ -66,14 +68,14 @@ class DlibTracker:
         if box is None:
             return None
         points = np.array([(p.x, p.y) for p in self._predict(_grey(frame), box).parts()], float)
-        return Face(lips=points[48:68], eyes=points[[36, 45]], nose=points[30])
+        return Face(lips=points[_LIPS], eyes=points[_OUTER_EYE_CORNERS], nose=points[_NOSE_TIP])
 
 
 def _grey(frame: Frame) -> Array:
     return cv2.cvtColor(frame.image, cv2.COLOR_BGR2GRAY)
 
 
-def _within(place: Any, boxes: list[Any]) -> list[Any]:
+def _centred_in(place: Any, boxes: list[Any]) -> list[Any]:
     return [box for box in boxes if place is not None and place.contains(box.center())]
 
 

@@ -1,4 +1,4 @@
-"""What a tracker finds, and what it takes to be one."""
+"""A face's landmarks, and the protocol of the trackers that find them."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""How a source that is being played is doing."""
+"""The state of a camera or file that the pipeline is reading."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -10,7 +10,7 @@ class State(Enum):
     OPENING = auto()
     RUNNING = auto()
     LOST = auto()
-    """A camera is away. The pipeline keeps trying it."""
+    """A camera is unplugged, busy or sending nothing. The pipeline keeps trying it."""
     ENDED = auto()
     FAILED = auto()
 

@@ -7,8 +7,9 @@ from lipread.tracking.face import Face, FaceFollower
 from lipread.tracking.gate import Gate, Segment
 from lipread.tracking.patch import Lips, cut_lips
 
-_STILL = 0.1  # change in the patch, relative to its contrast, below which the lips have not moved
-_RETRACK = 0.45  # seconds after which even still lips are tracked again
+# Both are judgements, not fits.
+_MAX_STILL_CHANGE = 0.1  # in the patch, relative to its contrast: below it the lips have not moved
+_RETRACK_SECONDS = 0.45  # after this long, even still lips are tracked again
 
 
 class Subject:
@@ -23,30 +24,31 @@ class Subject:
         self._tracked: tuple[Face, Lips] | None = None
 
     def feed(self, frame: Frame) -> list[Segment]:
-        offers = [self.gate.hold_until(frame.time)] if self.lips else []
-        offers.append(self.gate.wait_until(frame.time))
+        results = [self.gate.hold_until(frame.time)] if self.lips else []
+        results.append(self.gate.wait_until(frame.time))
         self.face, self.lips = self._track(frame) or (None, None)
         if self.lips:
-            offers.append(self.gate.feed(self.lips))
-        cuts = list(filter(None, offers))
-        if cuts:
-            self.spoke_until = cuts[-1].utterance.end
-        return cuts
+            results.append(self.gate.feed(self.lips))
+        segments = list(filter(None, results))
+        if segments:
+            self.spoke_until = segments[-1].utterance.end
+        return segments
 
     def _track(self, frame: Frame) -> tuple[Face, Lips] | None:
-        # The mesh is nearly all of our cost, and at rest it has nothing to add but jitter.
-        is_fresh = self._tracked and frame.time - self._tracked[1].time < _RETRACK
+        # Tracking takes nearly all of the CPU time, and at rest it has nothing to add but jitter.
+        is_fresh = self._tracked and frame.time - self._tracked[1].time < _RETRACK_SECONDS
         if self._tracked and is_fresh and not self.gate.moving:
             face, before = self._tracked
             lips = cut_lips(frame, face)
-            if _change(before, lips) < _STILL:
+            if _relative_change(before, lips) < _MAX_STILL_CHANGE:
                 return face, lips
         moved = self._follow(frame)
         self._tracked = (moved, cut_lips(frame, moved)) if moved else None
         return self._tracked
 
 
-def _change(before: Lips, now: Lips) -> float:
+def _relative_change(before: Lips, now: Lips) -> float:
+    """How much the patch has changed, apart from its brightness, over its contrast."""
     _, spread = cv2.meanStdDev(cv2.subtract(now.patch, before.patch, dtype=cv2.CV_16S))
     _, contrast = cv2.meanStdDev(before.patch)
     return float(spread[0, 0] / max(contrast[0, 0], 1.0))
