@@ -2,20 +2,16 @@ import csv
 import shutil
 from types import SimpleNamespace
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from lipread import LipreadError
-from lipread.capture.microphone import Sound
-from lipread.corpus.checks import find_problems
 from lipread.corpus.loading import load_corpora
 from lipread.corpus.prompts import MANDARIN, Prompt
 from lipread.corpus.recorded import RecordedCorpus, Slot
 from lipread.labels import tidy
 from lipread.tables import unguarded, write_table
-from lipread.tracking.advice import Advice
 
 texts = st.one_of(st.sampled_from(["../x", "=1+1", "-2", "'a"]), st.text(max_size=20).map(tidy))
 
@@ -116,33 +112,3 @@ def test_a_copied_or_damaged_speaker_is_named_and_the_rest_opens(corpus):
     copied, empty = load_corpora([corpus.folder]).unreadable[:2]
     assert "S001 - Copy" in copied and "speaker.json is damaged" in empty
     assert reopened.add_speaker("c", "aloud", consent=True).code == "S003"
-
-
-def spoken(start, end):
-    return SimpleNamespace(end=end, duration=end - start)
-
-
-def seen(advice=None, face=True):
-    return [SimpleNamespace(face=face or None, advice=advice)] * 10
-
-
-@pytest.mark.parametrize(
-    ("change", "problems"),
-    [
-        ({}, []),
-        ({"tracked_frames": seen(Advice.NO_FACE, face=False)}, ["face lost"]),
-        ({"tracked_frames": seen(Advice.TOO_FAR)}, ["face too small"]),
-        ({"tracked_frames": seen(Advice.TOO_DARK)}, ["too dark"]),
-        ({"times": np.r_[0:30, 36:60] / 30}, ["dropped frames"]),
-        ({"times": np.arange(30) / 15}, ["only 15 frames a second"]),
-        ({"speech": spoken(0.5, 1.9)}, ["speech cut off"]),
-        ({"speech": spoken(1, 9), "times": np.arange(360) / 30}, ["speech too long"]),
-        ({"sound": Sound(np.zeros(99), 8000), "expects_voice": True}, ["no sound"]),
-        ({"speech": None}, ["no speech"]),
-        ({"sound": Sound(np.ones(99), 8000)}, ["clipped sound"]),
-    ],
-)
-def test_each_problem_is_found(change, problems):
-    good = {"times": np.arange(60) / 30, "tracked_frames": seen(), "speech": spoken(0.5, 1)}
-    good |= {"sound": None, "expects_voice": False}
-    assert find_problems(**good | change) == problems

@@ -21,14 +21,14 @@ def rest(seconds, opening=0.0):
 
 
 def feed(gate, openings, noise=0.0, start=0):
-    """The cuts, final or not. An opening of None is a frame without a face."""
-    rng, cuts = np.random.default_rng(0), []
+    """The segments, final or not. An opening of None is a frame without a face."""
+    rng, segments = np.random.default_rng(0), []
     for index, opening in enumerate(openings, start):
-        cuts.append(gate.wait_until(index / RATE))
+        segments.append(gate.wait_until(index / RATE))
         if opening is not None:
             shape = np.c_[0.3 * np.cos(ANGLES), (0.08 + opening) * np.sin(ANGLES)]
-            cuts.append(gate.feed(Lips(index / RATE, PATCH, 0.4, rng.normal(shape, noise))))
-    return list(filter(None, cuts))
+            segments.append(gate.feed(Lips(index / RATE, PATCH, 0.4, rng.normal(shape, noise))))
+    return list(filter(None, segments))
 
 
 def utterances(openings, gate=None, **options):

@@ -14,7 +14,7 @@ from lipread.tracking.detector import UtteranceDetector
 from lipread.tracking.patch import cut_mouth
 from lipread.tracking.trackers import make_tracker
 
-FACE_WIDTH = 225  # in the puppet's picture of 480
+FACE_WIDTH = 225  # in the synthetic face's picture of 480
 
 
 class Altered(SyntheticSpeaker):
