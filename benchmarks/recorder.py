@@ -14,6 +14,7 @@ from lipread import open_source
 from lipread.corpus.prompts import MANDARIN
 from lipread.corpus.recorded import VIDEO, RecordedCorpus
 from lipread.recording.run import Phase
+from lipread.session.settings import RecorderSettings
 from tests.devices import FakeSound
 
 
@@ -25,12 +26,12 @@ def recording() -> Figures:
         clean = scene.picture
         scene.picture = lambda now, size: cv2.add(clean(now, size), grains[scene.frames_sent % 7])
         corpus = RecordedCorpus.create(Path(folder), MANDARIN, 1, shuffled=False)
-        chosen = window.session.settings.recorder
-        chosen.corpus, chosen.speaker = folder, corpus.add_speaker("one", "aloud", True).code
+        speaker = corpus.add_speaker("one", "aloud", consent=True)
+        window.session.change_settings(recorder=RecorderSettings(folder, speaker.code))
         window.record(folder)
         scene.say("hello", after=3)
         wait(5)
-        run, before = window.recorder.view.run, None
+        run, before = window.view.mode.run, None
         while run.phase is not Phase.DONE:
             if run.phase in (Phase.READY, Phase.REVIEW):
                 run.proceed()
@@ -55,10 +56,10 @@ def opening() -> Figures:
                 Path(folder, code, f"p{prompt + 1:03}-t{take + 1:02}-v1").mkdir()
         window.record()
         began = time.perf_counter()
-        window.recorder.open_corpus(Path(folder))
+        window.view.open_corpus(Path(folder))
         window.repaint()
         seconds = time.perf_counter() - began
-        return {"takes": len(list(window.recorder.corpus.current_takes())), "seconds": seconds}
+        return {"takes": len(list(window.view.mode.corpus.current_takes())), "seconds": seconds}
 
 
 if __name__ == "__main__":

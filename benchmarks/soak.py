@@ -1,4 +1,4 @@
-"""A day at a stand, as fast as it will go: the real kiosk, threads and recogniser.
+"""A day at a stand, as fast as it will go: the real event screen, threads and recogniser.
 
 Visitors come and go, and the camera changes its rate, stalls, goes black and is unplugged.
 """
@@ -24,13 +24,13 @@ _COMMANDS = ("hello", "next", "stop", "good bye")
 _SCENES = ("nobody", "visitor", "black", "stall", "unplugged")
 
 
-class Day:
+class SimulatedDay:
     """A camera with a clock of its own. It waits for the recogniser, so no frame goes unseen."""
 
     name, live, duration = "camera:day", True, None
 
-    def __init__(self, window: Window, spell: float) -> None:
-        self.clock, self._window, self._spell = 0.0, window, spell
+    def __init__(self, window: Window, visit_seconds: float) -> None:
+        self.clock, self._window, self._visit_seconds = 0.0, window, visit_seconds
         self._rng, self._scene = np.random.default_rng(0), Scene()
         self._deck: list[str] = []
         self._seen = threading.Event()
@@ -39,7 +39,7 @@ class Day:
     def frames(self) -> Iterator[Frame]:
         while True:
             self._deck = self._deck or list(self._rng.permutation(_SCENES))
-            kind, seconds = self._deck.pop(), self._spell * self._rng.uniform(0.5, 1.5)
+            kind, seconds = self._deck.pop(), self._visit_seconds * self._rng.uniform(0.5, 1.5)
             if kind in ("stall", "unplugged"):
                 self.clock += 3
                 if kind == "unplugged":
@@ -62,22 +62,22 @@ class Day:
                 self._seen.clear()
 
 
-def soak(window: Window, hours: float, spell: float) -> Figures:
-    """`spell` is the usual length of a visit in seconds."""
-    day, process, seen = Day(window, spell), psutil.Process(), Counter()
+def soak(window: Window, hours: float, visit_seconds: float) -> Figures:
+    """`visit_seconds` is the usual length of a visit."""
+    day, process, seen = SimulatedDay(window, visit_seconds), psutil.Process(), Counter()
     window.bridge.status.connect(lambda status: seen.update([status.state]))
     window.bridge.reading.connect(lambda reading: seen.update(["words"] * reading.final))
-    window.play(day)
+    window.session.play(day)
     window.start_event()
-    window.kiosk.showNormal()
-    window.kiosk.resize(320, 180)  # painting would take most of the time, and is not on trial
-    window.bridge.tracked.connect(lambda: window.kiosk and seen.update([window.kiosk.game.stage]))
+    window.view.showNormal()
+    window.view.resize(320, 180)  # painting would take most of the time, and is not on trial
+    window.bridge.tracked.connect(lambda: window.view and seen.update([window.view.game.stage]))
     samples, began = [], time.perf_counter()
     for part in (0.5, 1):
         while day.clock < 3600 * hours * part and not seen[State.FAILED]:
             wait(0.1)
         samples.append((process.memory_info().rss >> 20, process.num_threads(), process.num_fds()))
-    window.kiosk.close()
+    window.view.close()
     return {
         "times real time": round(day.clock / (time.perf_counter() - began)),
         "words": seen["words"],
@@ -91,7 +91,7 @@ def soak(window: Window, hours: float, spell: float) -> Figures:
 def eight_hours() -> Figures:
     """memory, threads and open files are given at half time and at the end"""
     with open_window((640, 480)) as (window, _):
-        return soak(window, hours=8, spell=90)
+        return soak(window, hours=8, visit_seconds=90)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,8 @@ import numpy as np
 
 from benchmarks.common import DATA, Figures, fold0, grid_for_measuring, run, share, unseen_speakers
 from lipread import Reader, Recogniser, load_model, open_source
-from lipread.actions.dispatch import REST, SLIDES, Guard
+from lipread.actions.bindings import SLIDES
+from lipread.actions.guard import REST, Guard
 from lipread.corpus.loading import load_corpora
 from lipread.corpus.take import Take
 from lipread.recognition.lesson import Lesson

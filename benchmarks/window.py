@@ -17,7 +17,6 @@ from PySide6.QtWidgets import QApplication
 from benchmarks.common import Figures, run
 from lipread.gui.launch import forget_opencvs_qt
 from lipread.gui.window import Window
-from lipread.session.session import Session
 from lipread.session.settings import Settings
 from tests.devices import Scene
 
@@ -29,7 +28,8 @@ from lipread.cli import main, window as commands
 def begin(window):
     print(time.time())
     window.demo()
-    window.link.sight.connect(lambda: window.link.reader and (print(time.time()), window.close()))
+    stamp = lambda: window.session.reader and (print(time.time()), window.close())
+    window.bridge.tracked.connect(stamp)
 
 open_window, sys.argv[1:] = commands.open_window, ["demo"]
 commands.open_window = lambda _: open_window(begin)
@@ -46,7 +46,7 @@ def open_window(size: tuple[int, int], fps: float = 30) -> Iterator[tuple[Window
     _application = QApplication.instance() or QApplication()
     with tempfile.TemporaryDirectory() as home:
         os.environ["LIPREAD_HOME"] = home
-        window = Window(Session(Settings()))
+        window = Window(Settings())
         window.resize(1280, 720)
         window.show()
         yield window, scene
@@ -72,7 +72,7 @@ def start() -> Figures:
 def live() -> Figures:
     """30 seconds with a command every three, in a window of 1280x720"""
     with open_window((1280, 720)) as (window, scene):
-        window.play_camera()
+        window.session.play_camera()
         scene.say("next", after=3)
         wait(5)
         stamps: list[float] = []

@@ -15,10 +15,12 @@ from hypothesis import settings
 
 from benchmarks.common import DATA
 from devices import FakeSound, Scene
+from headless import Headless
 from lipread import Reader, Recogniser, load_model
 from lipread.capture.synthetic import SyntheticSpeaker
 from lipread.cli import lipread as command_line
 from lipread.gui.launch import forget_opencvs_qt
+from lipread.session.settings import Settings
 from samples import write_video
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=40)
@@ -127,3 +129,18 @@ def sound(monkeypatch):
 def no_display():
     names = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     return {name: value for name, value in os.environ.items() if name not in names}
+
+
+@pytest.fixture
+def start_headless(scene):
+    """start_headless(profile="Ann") is a session with those settings, once it has a reader."""
+    started = []
+
+    def start(**settings):
+        started.append(app := Headless(Settings(**settings)))
+        app.until(lambda: app.session.reader)
+        return app
+
+    yield start
+    for app in started:
+        app.session.close()

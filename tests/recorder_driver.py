@@ -1,6 +1,6 @@
 """An operator who records two speakers through the real window, and goes on where they left off.
 
-It is a program of its own, so that a test can kill it:  python recording.py CORPUS
+It is a program of its own, so that a test can kill it:  python recorder_driver.py CORPUS
 """
 
 import sys
@@ -15,7 +15,6 @@ from lipread.gui.launch import forget_opencvs_qt
 from lipread.gui.record.setup import SpeakerDialog
 from lipread.gui.window import Window
 from lipread.recording.run import Phase
-from lipread.session.session import Session
 from lipread.session.settings import load_settings
 
 SPEAKERS = ("=one", "../two")
@@ -37,19 +36,19 @@ def add_speaker(page, name, practice=0):
     dialog.practice.setValue(practice)
     dialog.consent.setChecked(True)
     click(dialog, "Add")
-    return page.view.run
+    return page.mode.run
 
 
-def sit_through(page, scene):
-    run = page.view.run
+def record_all_takes(page, scene):
+    run = page.mode.run
     while run.phase is not Phase.DONE:
         if run.phase is not Phase.RECORDING:
-            page.view.proceed.click()
+            page.run_view.proceed.click()
         until(lambda: run.phase in (Phase.RECORDING, Phase.DONE))
         if run.phase is Phase.RECORDING:
             print("recording", flush=True)
             # A real camera never films one take twice.
-            earlier = (len(page.corpus.speakers) - 1) * len(run.order) + run.position
+            earlier = (len(page.mode.corpus.speakers) - 1) * len(run.order) + run.position
             scene.light = 1 - earlier / 100
             scene.say(MOUTHED[run.prompt.text], after=0.2)
             until(lambda: run.phase is not Phase.RECORDING)
@@ -60,15 +59,15 @@ if __name__ == "__main__":
     scene, sys.modules["sounddevice"] = Scene(), FakeSound()
     cv2.VideoCapture = scene.open_camera
     forget_opencvs_qt()
-    application, window = QApplication(), Window(Session(load_settings()[0]))
+    application, window = QApplication(), Window(load_settings()[0])
     window.show()
     window.record(sys.argv[1])
-    page = window.recorder
+    page = window.view
     page.devices.countdown.setValue(0)
-    until(lambda: page.corpus and page.line.text() == "Ready." and window.bridge.reader)
-    if page.view.run:
-        sit_through(page, scene)
-    for name in SPEAKERS[len(page.corpus.speakers) :]:
+    until(lambda: page.mode.corpus and page.line.text() == "Ready." and window.session.reader)
+    if page.mode.run:
+        record_all_takes(page, scene)
+    for name in SPEAKERS[len(page.mode.corpus.speakers) :]:
         add_speaker(page, name)
-        sit_through(page, scene)
+        record_all_takes(page, scene)
     window.close()

@@ -1,13 +1,11 @@
 import ctypes
 
-from lipread.session.settings import load_settings
+from lipread.session.settings import Settings, save_settings
 
 
 def test_it_tests_the_saved_camera_and_fails_ten_frames_a_second(lipread, scene, sound):
     scene.cameras, scene.fps = {"a": "Integrated Camera", "b": "Logitech BRIO"}, 10
-    settings, _ = load_settings()
-    settings.camera = "camera:Logitech BRIO"
-    settings.save()
+    save_settings(Settings(camera="camera:Logitech BRIO"))
     result = lipread("doctor")
     assert "FAULT Camera      Logitech BRIO sends 800x480 at 10 fps" in result.stdout
     assert (result.exit_code, scene.numbers_opened) == (1, [1])

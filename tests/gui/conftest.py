@@ -3,7 +3,6 @@ from PySide6.QtWidgets import QMessageBox
 
 from driving import PATIENCE
 from lipread.gui.window import Window
-from lipread.session.session import Session
 from lipread.session.settings import load_settings
 
 
@@ -12,11 +11,11 @@ def open_window(qtbot, scene):
     """Opens the real window on the fake camera, and waits until it is ready to read."""
 
     def open_it():
-        window = Window(Session(load_settings()[0]))
+        window = Window(load_settings()[0])
         qtbot.addWidget(window)
         window.show()
-        window.play_camera()
-        qtbot.waitUntil(lambda: window.bridge.reader is not None, timeout=PATIENCE)
+        window.session.play_camera()
+        qtbot.waitUntil(lambda: window.session.reader is not None, timeout=PATIENCE)
         if scene.plugged:
             qtbot.waitUntil(lambda: "Mouth a command" in window.page.line.text(), timeout=PATIENCE)
         assert not window.findChildren(QMessageBox)

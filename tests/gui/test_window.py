@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox
 
 from driving import choose, click, shown, stored_files
 from lipread import Profiles
-from lipread.actions.dispatch import Binding
+from lipread.actions.bindings import Binding
 from lipread.gui.teach.dialog import TeachDialog
-from lipread.gui.widgets.parts import GOOD
+from lipread.gui.theme import SUCCESS
 from lipread.recognition.lesson import Lesson
 from lipread.session.settings import load_settings
 from lipread.vocabulary import WORDS
@@ -23,7 +23,7 @@ def test_from_camera_to_the_word_on_screen(window, mouth, scene, home):
     def has_green_word():
         picture = window.page.video.grab().toImage()
         row = int(picture.height() * 0.89)
-        return any(picture.pixelColor(x, row) == GOOD for x in range(picture.width()))
+        return any(picture.pixelColor(x, row) == SUCCESS for x in range(picture.width()))
 
     assert not has_green_word()
     mouth(window, "next")
@@ -92,19 +92,18 @@ def test_choices_take_effect_and_are_remembered(open_window, mouth, until):
     window.page.tabs.setCurrentIndex(1)
     click(window, "Words")
     window.page.choices.engine.textActivated.emit("cnn")
-    until(lambda: window.bridge.reader.engine == "cnn")
+    until(lambda: window.session.reader.engine == "cnn")
     mouth(window, "good bye")
     assert window.page.video.accessibleDescription() == "not sure"
     window.close()
-    reader = open_window().bridge.reader
+    reader = open_window().session.reader
     assert (reader.engine, tuple(reader.active)) == ("cnn", WORDS)
 
 
 def test_closing_a_second_window_keeps_what_the_first_saved(open_window, scene):
     scene.plugged = False
     first, second = open_window(), open_window()
-    first.session.settings.wake_command = "hello"
-    first.session.settings.bindings["web"] = Binding("key", "b")
+    first.session.change_settings(wake_command="hello", bindings={"web": Binding("key", "b")})
     first.close()
     second.page.choices.mirror.setChecked(False)
     second.close()
@@ -119,8 +118,8 @@ def test_a_damaged_lesson_is_named_and_the_rest_are_used(window, until):
     window.profiles.entries.aboutToShow.emit()
     choose(window.profiles.entries, "Ann")
     assert "empty.npz" in shown(window, QMessageBox).text()
-    assert window.session.profile
-    until(lambda: "lights on" in window.bridge.reader.active)
+    assert window.session.lesson_book.profile
+    until(lambda: "lights on" in window.session.reader.active)
 
 
 def test_a_correction_is_learned_and_undone(window, mouth, until, qtbot):
@@ -129,10 +128,10 @@ def test_a_correction_is_learned_and_undone(window, mouth, until, qtbot):
     place = rows.visualItemRect(rows.item(0)).center()
     qtbot.mouseClick(rows.viewport(), Qt.MouseButton.LeftButton, pos=place)
     choose(window.page.history.menu, "Not a command")
-    until(lambda: window.bridge.reader.templates)
+    until(lambda: window.session.reader.templates)
     assert not mouth(window, "hello").accepted
     click(window, "Undo")
-    until(lambda: not window.bridge.reader.templates)
+    until(lambda: not window.session.reader.templates)
     assert mouth(window, "hello").accepted and not Profiles().open("Me").lessons()
 
 
@@ -144,7 +143,7 @@ def test_teaching_a_new_command_and_trying_it(window, mouth, until):
     for _ in range(3):
         assert dialog.prompt.text() == "<b>开灯</b>"
         mouth(window, "web")
-    until(lambda: window.bridge.reader.templates)
+    until(lambda: window.session.reader.templates)
     assert dialog.prompt.text() == "Now try it" and history(window) == []
     mouth(window, "web")
     assert dialog.video.accessibleDescription() == "<b>开灯</b>"

@@ -25,7 +25,7 @@ def stored(request, home):
 
 def test_settings():
     settings, fault = load_settings()
-    assert (fault, settings.profile, settings.ignored) == ("", "Zoë", ["web"])
+    assert (fault, settings.profile, settings.ignored) == ("", "Zoë", ("web",))
     assert (settings.bindings["next"].value, settings.recorder.countdown) == ("right", 4)
 
 

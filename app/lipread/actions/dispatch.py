@@ -1,97 +1,14 @@
-"""Lets commands press keys and type text, without letting ordinary talk do the same."""
+"""Performs the action of each command that the guard lets through."""
 
-import sys
 from collections.abc import Mapping
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
-from typing import ClassVar, Protocol
 
-from lipread.actions.keyboard import PressKey, TypeText
+from lipread.actions.bindings import ACTION_KINDS, Binding
+from lipread.actions.guard import Guard
 from lipread.recognition.reading import Reading
 
-SURE = 0.6
-"""The least confidence that an action takes, whatever the sensitivity."""
-REST = 0.7
-"""Seconds of still lips that must come before it: a word in mid-sentence has less."""
-AWAKE = 5.0
-"""Seconds for which a wake command lets one other command through."""
-STALE = 2.0
-"""Seconds after which a command is too old to act, as when the window was blocked meanwhile."""
 
-
-class Action(Protocol):
-    """One kind of thing that a command can do. To add one, list it in `ACTION_KINDS`.
-
-    It is made when actions are switched on, and raises `LipreadError` if the system forbids it.
-    """
-
-    title: ClassVar[str]
-    """The verb that the user picks it by."""
-    goes_to_focused_window: ClassVar[bool]
-
-    @staticmethod
-    def check(value: str) -> None:
-        """Raise `ChoiceError` if a command must not be bound to this value."""
-
-    def perform(self, value: str) -> str:
-        """Return what to tell the user, or raise `LipreadError`."""
-
-    def close(self) -> None:
-        """Called when actions are switched off."""
-
-
-ACTION_KINDS: dict[str, type[Action]] = {"key": PressKey, "text": TypeText}
-
-
-@dataclass(frozen=True)
-class Binding:
-    kind: str
-    """One of `ACTION_KINDS`."""
-    value: str
-
-    def __post_init__(self) -> None:
-        if self.kind not in ACTION_KINDS:
-            raise ValueError(f"'{self.kind}' is no kind of action")
-
-
-SLIDES = {
-    "next": Binding("key", "right"),
-    "previous": Binding("key", "left"),
-    # PowerPoint's keys for starting a show. Its Mac version has no F5.
-    "start": Binding("key", "cmd+shift+enter" if sys.platform == "darwin" else "f5"),
-    "stop": Binding("key", "esc"),
-}
-
-
-class Guard:
-    """Decides which readings were meant as commands. Show it every reading, in order."""
-
-    def __init__(self, wake_command: str = "") -> None:
-        self._wake_command = wake_command
-        self._woken = float("-inf")
-
-    def objection(self, reading: Reading, age: float = 0.0) -> str | None:
-        """Why this reading, which ended `age` seconds ago, must not act; or None if it may."""
-        if not reading.final:
-            return "not finished"
-        awake, self._woken = reading.utterance.start - self._woken <= AWAKE, float("-inf")
-        if age > STALE:
-            return "that was too long ago"
-        if not reading.accepted or reading.confidence < SURE:
-            return "not sure enough to act"
-        wakes = reading.label == self._wake_command
-        if self._wake_command and not wakes:
-            return None if awake else f"say “{self._wake_command}” first"
-        if reading.rested < REST:
-            return "rest your lips for a moment first"
-        if wakes:
-            self._woken = reading.utterance.end
-            return "awake, and waiting for a command"
-        # To the built-in model alone, a passing "top" is as good as "stop".
-        return None if reading.taught else f"teach “{reading.label}” first"
-
-
-class Actions:
+class ActionDispatcher:
     """Exists only while actions are on. Close it to switch them off."""
 
     def __init__(self, bindings: Mapping[str, Binding], wake_command: str = "") -> None:

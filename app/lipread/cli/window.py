@@ -34,7 +34,7 @@ def lipread(context: click.Context, source: str | None, kiosk: bool, tracker: st
     def begin(window: Window) -> None:
         from lipread.capture.sources import open_source
 
-        window.play(open_source(source or window.session.settings.camera))
+        window.session.play(open_source(source or window.session.settings.camera))
         if kiosk:
             window.start_event()
 

@@ -9,10 +9,11 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from lipread.gui.widgets.parts import tell
+from lipread.gui.widgets.messages import show_error
 from lipread.gui.window import Window
-from lipread.session.session import Session
 from lipread.session.settings import load_settings
+
+_SIGNAL_CHECK_INTERVAL = 300  # milliseconds that Ctrl+C may take to be noticed
 
 
 def forget_opencvs_qt() -> None:
@@ -29,15 +30,15 @@ def launch(begin: Callable[[Window], None], tracker: str) -> int:
     application.setDesktopFileName("lipread")
     application.setWindowIcon(QIcon(str(files("lipread.resources") / "icon.svg")))
     settings, fault = load_settings()
-    window = Window(Session(settings), tracker)
+    window = Window(settings, tracker)
     window.show()
     if fault:
-        tell(window, fault)
+        show_error(window, fault)
     QTimer.singleShot(0, lambda: begin(window))
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: application.exit())
     # Python handles signals only when it next runs, and an idle Qt would never let it.
-    heartbeat = QTimer(interval=300)
+    heartbeat = QTimer(interval=_SIGNAL_CHECK_INTERVAL)
     heartbeat.timeout.connect(lambda: None)
     heartbeat.start()
     status = application.exec()

@@ -1,6 +1,9 @@
-"""The main window: a bar of choices over the reading page or the recorder."""
+"""The main window: the reading page, or the view of whichever other mode the session is in."""
 
-from PySide6.QtCore import QByteArray, QEvent, Qt, Signal
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QByteArray, QEvent
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
@@ -9,61 +12,60 @@ from PySide6.QtGui import (
     QKeySequence,
     QShortcut,
 )
-from PySide6.QtWidgets import QFileDialog, QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QMainWindow, QStackedWidget, QWidget
 
-from lipread.capture.frame import Source
 from lipread.capture.sources import open_source
 from lipread.capture.synthetic import SyntheticSpeaker
 from lipread.capture.video import SUFFIXES
-from lipread.errors import LipreadError
 from lipread.gui.actions.bar import ActionsBar
-from lipread.gui.bridge import PipelineBridge
-from lipread.gui.event.screen import EventDialog, EventScreen
+from lipread.gui.bridge import SessionBridge
+from lipread.gui.event.screen import EventScreen
+from lipread.gui.event.setup_dialog import EventDialog
 from lipread.gui.read.page import ReadPage
 from lipread.gui.record.page import RecordPage
 from lipread.gui.teach.dialog import TeachDialog
 from lipread.gui.teach.profile_menu import ProfileMenu
 from lipread.gui.widgets.camera_picker import CameraPicker
-from lipread.gui.widgets.parts import (
-    STRETCH,
-    button,
-    column,
-    describe_fault,
-    is_space,
-    panel,
-    row,
-    tell,
-)
-from lipread.recognition.reader import Reader
-from lipread.recognition.reading import Reading
-from lipread.session.session import Session
+from lipread.gui.widgets.controls import button, is_space
+from lipread.gui.widgets.full_screen import FullScreenView
+from lipread.gui.widgets.layouts import STRETCH, column, panel, row
+from lipread.gui.widgets.messages import show_error
+from lipread.session.modes.event import EventMode
+from lipread.session.modes.mode import Mode
+from lipread.session.modes.recording import RecordingMode
+from lipread.session.modes.teaching import TeachingMode
+from lipread.session.settings import Settings
+from lipread.tracking.status import State, Status
+
+VIEWS: dict[type[Mode], Callable[[Any, SessionBridge, QWidget], QWidget]] = {
+    TeachingMode: TeachDialog,
+    RecordingMode: RecordPage,
+    EventMode: EventScreen,
+}
+"""The view of each mode but reading. It is made from the mode, the bridge and the window."""
 
 _FAULTS_SHOWN = 6  # more would push the button of a message off a small screen
+_FIRST_SIZE = 1240, 690  # fits a screen of 1280x720
 
 
 class Window(QMainWindow):
-    _load_faults_found = Signal(list)
-
-    def __init__(self, session: Session, tracker: str = "mediapipe") -> None:
+    def __init__(self, settings: Settings, tracker: str = "mediapipe") -> None:
         super().__init__()
         self.setWindowTitle("Lipread")
         self.setAcceptDrops(True)
-        self.session, self.bridge = session, PipelineBridge(tracker, self)
-        self.kiosk: EventScreen | None = None
-        self.recorder: RecordPage | None = None
-        self._untold_faults: list[str] = []
-        self._last_save_failed = False
+        self.bridge = SessionBridge(settings, tracker, self)
+        self.session = self.bridge.session
+        self.view: QWidget | None = None
+        """That of the present mode; None while reading."""
         offers = [button("Open a video…", self._pick_video), button("Play the demo", self.demo)]
-        self.page = ReadPage(session, self.bridge, [*offers])
-        self.cameras, self.profiles = CameraPicker(), ProfileMenu(session)
-        self.actions_bar = ActionsBar(session.settings, self.bridge)
+        self.page = ReadPage(self.bridge, offers)
+        self.cameras, self.profiles = CameraPicker(), ProfileMenu(self.session)
+        self.actions_bar = ActionsBar(self.bridge)
         self._lay_out()
         self._connect()
-        self.resize(1240, 690)
-        self.restoreGeometry(QByteArray.fromBase64(session.settings.geometry.encode()))
-        self.page.video.mirror = session.settings.mirror
+        self.resize(*_FIRST_SIZE)
+        self.restoreGeometry(QByteArray.fromBase64(settings.geometry.encode()))
         self.page.video.setFocus()
-        self.bridge.build_reader(self._first_reader)
 
     def _lay_out(self) -> None:
         bar = row(
@@ -84,162 +86,100 @@ class Window(QMainWindow):
         self.setCentralWidget(self._pages)
 
     def _connect(self) -> None:
-        for changed in (
-            self.page.choices.changed,
-            self.page.history.learned,
-            self.profiles.changed,
-            self.actions_bar.changed,
-        ):
-            changed.connect(self.apply_choices)
-        self.profiles.changed.connect(self.page.history.refresh)
-        self.profiles.changed.connect(lambda: self._tell_owner(self.session.profile_faults))
-        self._load_faults_found.connect(self._tell_owner, Qt.ConnectionType.QueuedConnection)
         self.cameras.picked.connect(self._use_camera)
-        self.actions_bar.notice.connect(self.page.notify)
-        self.bridge.reading.connect(self._show_reading)
-        self.bridge.reader_changed.connect(self.profiles.refresh)
-        self.bridge.fault.connect(self._tell, Qt.ConnectionType.QueuedConnection)
+        self.bridge.status.connect(self._show_source)
+        self.bridge.lessons_changed.connect(self.profiles.refresh)
+        self.bridge.mode_entered.connect(self._show_mode)
+        self.bridge.faults.connect(self._show_faults)
         QShortcut(QKeySequence.StandardKey.Open, self, self._pick_video)
         QShortcut(QKeySequence.StandardKey.Undo, self.page, self.page.history.undo.click)
         QShortcut(QKeySequence("Ctrl+Q"), self, self.close)
 
-    def play(self, source: Source) -> None:
-        self.cameras.show_source(source.name)
-        self.bridge.play(source)
-
-    def play_camera(self) -> None:
-        self.play(open_source(self.session.settings.camera))
-
     def demo(self) -> None:
-        self.play(SyntheticSpeaker())
-
-    def apply_choices(self) -> None:
-        self.page.video.mirror = self.session.settings.mirror
-        self.bridge.build_reader(self.session.reader)
-        self._save_settings()
+        self.session.play(SyntheticSpeaker())
 
     def teach(self) -> None:
-        if self.bridge.reader is None:
-            return
-        self._insist_on_camera()
-        self.actions_bar.pause()
-        dialog = TeachDialog(self.session, self.bridge, self.bridge.reader, self)
-        dialog.learned.connect(self.apply_choices)
-        dialog.learned.connect(self.page.history.refresh)
-        dialog.open()
+        if self.session.reader:
+            self.session.enter(TeachingMode(self.session))
 
     def record(self, folder: str = "") -> None:
-        self.actions_bar.pause()
-        self.bridge.stop()
-        self.recorder = RecordPage(self.session.settings, self.bridge, folder)
-        self.recorder.left.connect(self._leave_recorder)
-        self._pages.setCurrentIndex(self._pages.addWidget(self.recorder))
+        self.session.enter(RecordingMode(self.session, folder))
 
     def start_event(self) -> None:
-        self.actions_bar.pause()
-        self.actions_bar.mini.hide()
-        self.session.at_event = True
-        self.apply_choices()
-        self.kiosk = EventScreen(self.session.settings, self.bridge)
-        self.kiosk.left.connect(self._leave_event)
-        self.kiosk.present()
-        self.hide()
+        self.session.enter(EventMode(self.session))
 
     def _set_up_event(self) -> None:
-        if self.bridge.reader:
-            dialog = EventDialog(self.session.settings, self.bridge.reader, self)
-            dialog.accepted.connect(self._insist_on_camera)
+        if self.session.reader:
+            dialog = EventDialog(self.session, self.session.reader.model.labels, self)
             dialog.accepted.connect(self.start_event)
             dialog.open()
 
-    def _insist_on_camera(self) -> None:
-        if not (self.bridge.source and self.bridge.source.live):
-            self.play_camera()
-
-    def _leave_event(self) -> None:
-        self.kiosk, self.session.at_event = None, False
-        self.apply_choices()
-        self.show()
-        self._tell_owner([])
-
-    def _leave_recorder(self, model: str) -> None:
-        assert self.recorder
-        self.recorder.deleteLater()
-        self.recorder = None
+    def _show_mode(self, mode: Mode) -> None:
+        """A dialog opens over the window, a full screen replaces it, and a page goes inside it."""
+        was_hidden = isinstance(self.view, FullScreenView)
+        self._close_view()
         self._pages.setCurrentIndex(0)
-        if model:
-            self.page.choices.use_model(model)
-        self.play_camera()
+        make_view = VIEWS.get(type(mode))
+        view = self.view = make_view(mode, self.bridge, self) if make_view else None
+        if isinstance(view, FullScreenView):
+            view.present()
+            self.hide()
+            return
+        if was_hidden:
+            self.show()
+        if isinstance(view, QDialog):
+            view.open()
+        elif view:
+            self._pages.setCurrentIndex(self._pages.addWidget(view))
 
-    def _first_reader(self) -> Reader:
-        self._load_faults_found.emit(self.session.load())
-        return self.session.reader()
+    def _close_view(self) -> None:
+        view, self.view = self.view, None
+        if view:
+            view.close()
+            view.deleteLater()
 
-    def _save_settings(self) -> None:
-        try:
-            self.session.settings.save()
-            self._last_save_failed = False
-        except (LipreadError, OSError) as error:
-            if not self._last_save_failed:  # once, and not at each step of a slider
-                self._tell_owner([describe_fault(error)])
-            self._last_save_failed = True
+    def _show_faults(self, faults: list[str]) -> None:
+        shown, rest = faults[:_FAULTS_SHOWN], faults[_FAULTS_SHOWN:]
+        text = "\n\n".join([*shown, f"And {len(rest)} more."] if rest else shown)
+        show_error(self.view if self.view and self.view.isWindow() else self, text)
 
-    def _tell_owner(self, faults: list[str]) -> None:
-        """These may name profiles, so during an event they wait for its end."""
-        self._untold_faults += faults
-        if self._untold_faults and not self.session.at_event:
-            shown, rest = self._untold_faults[:_FAULTS_SHOWN], self._untold_faults[_FAULTS_SHOWN:]
-            tell(self, "\n\n".join([*shown, f"And {len(rest)} more."] if rest else shown))
-            self._untold_faults = []
-
-    def _tell(self, text: str) -> None:
-        tell(self.kiosk or self, text)
-
-    def _show_reading(self, reading: Reading) -> None:
-        # Lessons, and what visitors and recorded speakers say, stay out of the history.
-        if not (self.kiosk or self.recorder or self.findChild(TeachDialog)):
-            self.page.show_reading(reading)
-            self.actions_bar.consider(reading)
+    def _show_source(self, status: Status) -> None:
+        if status.state is State.OPENING and self.session.source:
+            self.cameras.show_source(self.session.source.name)
 
     def _use_camera(self, name: str) -> None:
-        self.session.settings.camera = name
-        self.play_camera()
+        self.session.change_settings(camera=name)
+        self.session.play_camera()
 
     def _pick_video(self) -> None:
-        if not self.recorder:
+        if self.session.mode.plays_files:
             kinds = f"Videos ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
             name, _ = QFileDialog.getOpenFileName(self, "Open a video", "", kinds)
             if name:
-                self.play(open_source(name))
+                self.session.play(open_source(name))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         urls = event.mimeData().urls()
-        event.setAccepted(bool(urls) and urls[0].isLocalFile() and not self.recorder)
+        event.setAccepted(bool(urls) and urls[0].isLocalFile() and self.session.mode.plays_files)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.play(open_source(event.mimeData().urls()[0].toLocalFile()))
+        self.session.play(open_source(event.mimeData().urls()[0].toLocalFile()))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if is_space(event):
-            self.bridge.hold(True)
+            self.session.hold(True)
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         if is_space(event):
-            self.bridge.hold(False)
+            self.session.hold(False)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and not self.isActiveWindow():
-            self.bridge.hold(False)  # the key's release will go to another window
+            self.session.hold(False)  # the key's release will go to another window
         super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.kiosk:
-            self.kiosk.left.disconnect(self._leave_event)
-            self.kiosk.close()
-            self.kiosk = None
-        if self.recorder:
-            self.recorder.shut_down()
+        self.session.close()
+        self._close_view()
         self.actions_bar.shut_down()
-        self.bridge.close()
-        self.session.settings.geometry = self.saveGeometry().toBase64().toStdString()
-        self._save_settings()
+        self.session.change_settings(geometry=self.saveGeometry().toBase64().toStdString())

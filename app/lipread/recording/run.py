@@ -1,4 +1,4 @@
-"""One speaker's sitting in the recorder, with no window: prompts, countdown, takes and retakes."""
+"""Records one speaker: prompts, countdown, takes and retakes."""
 
 import random
 import threading
@@ -10,15 +10,19 @@ from lipread.capture.camera import Camera
 from lipread.capture.frame import Frame
 from lipread.capture.microphone import Microphone
 from lipread.corpus.prompts import Prompt
-from lipread.corpus.recorded import VIDEO, RecordedCorpus, Slot, Speaker
+from lipread.corpus.recorded import VIDEO, Notes, RecordedCorpus, Slot, Speaker
 from lipread.errors import CorpusError
 from lipread.recognition.reading import Reading
 from lipread.recording.take_writer import TakeWriter
 from lipread.tracking.detector import TrackedFrame
-from lipread.tracking.utterance import LONGEST
+from lipread.tracking.utterance import LONGEST, RATE
 
 _MARGIN = 0.6  # seconds kept before the cue, and at least that after the speech
-_LONGEST_TAKE = LONGEST + 4
+_LONGEST_TAKE = LONGEST + 4  # seconds: the longest utterance, and time to begin and end it
+_MARGIN_AFTER_ANSWER = 1.5 * _MARGIN  # the gate's end of speech can fall before a soft ending
+_REACTION_TIME = 0.3  # seconds; speech that ends sooner after the cue is no answer to it
+_TRACKED_FRAMES_KEPT = int(2 * RATE * _LONGEST_TAKE)  # twice a take's, to cover its margins
+_SAVE_TIMEOUT = 30.0  # seconds; saving takes under one, so only a disk that hangs needs longer
 
 
 class Phase(Enum):
@@ -48,16 +52,16 @@ class RecordingRun:
         self._camera, self._microphone = camera, microphone
         self.order = slots_in_order(corpus, speaker)
         self._lock = threading.Lock()
-        self._margin: deque[Frame] = deque()
+        self._lead_in: deque[Frame] = deque()
         self._writer: TakeWriter | None = None
-        self._tracked_frames: deque[TrackedFrame] = deque(maxlen=int(20 * (_LONGEST_TAKE + 2)))
-        self._now = self._cue = self._deadline = 0.0
+        self._tracked_frames: deque[TrackedFrame] = deque(maxlen=_TRACKED_FRAMES_KEPT)
+        self._now = self._cue_time = self._deadline = 0.0
         self._is_answered = self.is_stopped = False
-        self._unkept: Path | None = None  # the last take, if it was practice or has a problem
+        self._unsaved: Path | None = None  # the last take, if it was practice or has a problem
         self._just_kept: Slot | None = None
         corpus.clear_drafts(speaker)
         self.position, self.phase = -1, Phase.READY
-        self._go_on()
+        self._go_to_next_missing()
 
     @property
     def slot(self) -> Slot:
@@ -69,20 +73,20 @@ class RecordingRun:
 
     @property
     def seconds_left(self) -> float:
-        return self._cue - self._now
+        return self._cue_time - self._now
 
     @property
     def video(self) -> Path | None:
         """What "play back" plays."""
         stored = self.corpus.stored(self.speaker, self._just_kept or self.slot)
-        folder = self._unkept or (stored.folder if stored else None)
+        folder = self._unsaved or (stored.folder if stored else None)
         return folder / VIDEO if folder else None
 
     def proceed(self) -> None:
         """The one key that does the obvious thing: start, stop, or accept."""
         match self.phase:
             case Phase.READY:
-                self.phase, self._cue = Phase.COUNTDOWN, self._now + self.countdown
+                self.phase, self._cue_time = Phase.COUNTDOWN, self._now + self.countdown
             case Phase.COUNTDOWN:
                 self.pause()
             case Phase.RECORDING:
@@ -97,8 +101,8 @@ class RecordingRun:
 
     def skip(self) -> None:
         self.pause()
-        self.practice, self._unkept, self._just_kept = 0, None, None
-        self._go_on()
+        self.practice, self._unsaved, self._just_kept = 0, None, None
+        self._go_to_next_missing()
 
     def back(self) -> None:
         self.go_to(self.order[max(self.position - (self.phase is not Phase.DONE), 0)])
@@ -106,14 +110,14 @@ class RecordingRun:
     def go_to(self, slot: Slot) -> None:
         self.pause()
         self.position, self.phase, self.message = self.order.index(slot), Phase.READY, ""
-        self._unkept = self._just_kept = None
+        self._unsaved = self._just_kept = None
 
     def pause(self, message: str = "") -> None:
         """Give up the take in progress. One that has been said in full is saved."""
         if self.phase is Phase.RECORDING and (self.is_stopped or self._is_answered):
             self._end_take()
         if self.phase is Phase.SAVING:
-            self._file_take()
+            self._store_take()
         if self.phase in (Phase.COUNTDOWN, Phase.RECORDING):
             self._drop_writer()
             self.phase = Phase.READY
@@ -125,37 +129,36 @@ class RecordingRun:
 
     def note_frame(self, frame: Frame) -> None:
         with self._lock:
-            self._margin.append(frame)
-            while self._margin[0].time < frame.time - _MARGIN:
-                self._margin.popleft()
+            self._lead_in.append(frame)
+            while self._lead_in[0].time < frame.time - _MARGIN:
+                self._lead_in.popleft()
             if self._writer and self.phase is Phase.RECORDING:
                 self._writer.add(frame)
 
     def note_tracked(self, tracked: TrackedFrame) -> None:
         self._now = tracked.time
         self._tracked_frames.append(tracked)
-        if self.phase is Phase.COUNTDOWN and self._now >= self._cue:
+        if self.phase is Phase.COUNTDOWN and self._now >= self._cue_time:
             self._begin_take()
         elif self._writer and self._writer.result.done():
-            self._file_take()
+            self._store_take()
         elif self.phase is Phase.RECORDING:
-            if (
-                tracked.speaking and not self.is_stopped
-            ):  # what was heard may have been a false start
+            # What was taken for the answer may have been a false start.
+            if tracked.speaking and not self.is_stopped:
                 self._deadline = max(self._deadline, self._now + _MARGIN)
             if self._now >= self._deadline:
                 self._end_take()
-            elif self._now >= self._cue + _LONGEST_TAKE:
+            elif self._now >= self._cue_time + _LONGEST_TAKE:
                 self._end_take(interrupted=tracked.speaking)
 
     def note_reading(self, reading: Reading) -> None:
-        is_answer = reading.final and reading.utterance.end > self._cue + 0.3
+        is_answer = reading.final and reading.utterance.end > self._cue_time + _REACTION_TIME
         if self.hands_free and self.phase is Phase.RECORDING and is_answer:
-            self._deadline = min(self._deadline, reading.utterance.end + 1.5 * _MARGIN)
+            self._deadline = min(self._deadline, reading.utterance.end + _MARGIN_AFTER_ANSWER)
             self._is_answered = True
 
     def _begin_take(self) -> None:
-        self._unkept = self._just_kept = None
+        self._unsaved = self._just_kept = None
         try:
             draft = self.corpus.new_draft(self.speaker)
         except (CorpusError, OSError) as error:
@@ -163,9 +166,9 @@ class RecordingRun:
             return
         aloud = self.speaker.voice == "aloud"
         with self._lock:
-            self._writer = TakeWriter(draft, self._camera, self._microphone, aloud, self._margin)
+            self._writer = TakeWriter(draft, self._camera, self._microphone, aloud, self._lead_in)
             self.phase, self.message = Phase.RECORDING, ""
-        self._cue, self._deadline = self._now, float("inf")
+        self._cue_time, self._deadline = self._now, float("inf")
         self._is_answered = self.is_stopped = False
 
     def _end_take(self, interrupted: bool = False) -> None:
@@ -173,15 +176,15 @@ class RecordingRun:
         self.phase = Phase.SAVING
         self._writer.finish(list(self._tracked_frames), interrupted)
 
-    def _file_take(self) -> None:
+    def _store_take(self) -> None:
         assert self._writer
         try:
-            problems, self._unkept = self._writer.result.result().problems, self._writer.draft
+            problems, self._unsaved = _notes_of(self._writer).problems, self._writer.draft
             if problems and not self.practice:
-                self._unkept = self.corpus.set_aside(self.speaker, self.slot, self._unkept)
+                self._unsaved = self.corpus.set_aside(self.speaker, self.slot, self._unsaved)
         except (CorpusError, OSError) as error:
             self._drop_writer()
-            self.phase, self.message, self._unkept = Phase.READY, str(error), None
+            self.phase, self.message, self._unsaved = Phase.READY, str(error), None
             return
         self._writer, self.phase = None, Phase.REVIEW
         if problems:
@@ -190,22 +193,22 @@ class RecordingRun:
             self._accept()
 
     def _accept(self) -> None:
-        assert self._unkept
+        assert self._unsaved
         if self.practice:
             self.practice -= 1
             self.phase, self.message = Phase.READY, "That was practice, and will not be kept."
         else:
             try:
-                self.corpus.keep(self.speaker, self.slot, self._unkept)
+                self.corpus.keep(self.speaker, self.slot, self._unsaved)
             except (CorpusError, OSError) as error:
                 self.message = f"The take could not be saved: {_cause(error)}"
                 return
-            self.message, self._unkept, self._just_kept = "Saved.", None, self.slot
-            self._go_on()
+            self.message, self._unsaved, self._just_kept = "Saved.", None, self.slot
+            self._go_to_next_missing()
         if self.hands_free and self.phase is Phase.READY:
             self.proceed()
 
-    def _go_on(self) -> None:
+    def _go_to_next_missing(self) -> None:
         """To the next take that is missing. Skipped ones come round again at the end."""
         done, count = self.corpus.done(self.speaker), len(self.order)
         ahead = ((self.position + step) % count for step in range(1, count + 1))
@@ -218,6 +221,13 @@ class RecordingRun:
             writer, self._writer = self._writer, None
         if writer:
             writer.abandon()
+
+
+def _notes_of(writer: TakeWriter) -> Notes:
+    try:
+        return writer.result.result(_SAVE_TIMEOUT)
+    except TimeoutError as error:
+        raise CorpusError("The take could not be saved: the disk does not answer.") from error
 
 
 def _cause(error: CorpusError | OSError) -> str:

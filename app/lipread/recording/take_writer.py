@@ -6,7 +6,6 @@ import threading
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Future
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 from queue import Queue
 
@@ -20,12 +19,13 @@ from lipread.corpus.checks import find_problems
 from lipread.corpus.movie import MovieWriter
 from lipread.corpus.recorded import FORMAT, LANDMARKS, LIPS, NOTES, VIDEO, Notes
 from lipread.errors import CorpusError
+from lipread.recognition.stages import single_utterance
 from lipread.storage import write_arrays, write_json
 from lipread.tracking.detector import TrackedFrame
-from lipread.tracking.gate import Gate
-from lipread.tracking.utterance import Utterance
 
-_BACKLOG = 60  # frames that may wait for the encoder; later ones are dropped, and the check says so
+# Two seconds at 30 fps may wait for the encoder. Later frames are dropped, and the check says so.
+_MOST_QUEUED_FRAMES = 60
+_ABANDON_TIMEOUT = 0.5  # seconds for the encoder to let go of its file
 
 
 class TakeWriter:
@@ -52,7 +52,7 @@ class TakeWriter:
 
     def add(self, frame: Frame) -> None:
         """Called on the capture thread."""
-        if self._frames.qsize() < _BACKLOG:
+        if self._frames.qsize() < _MOST_QUEUED_FRAMES:
             self._frames.put(frame)
 
     def finish(self, tracked_frames: Sequence[TrackedFrame], interrupted: bool) -> None:
@@ -63,7 +63,7 @@ class TakeWriter:
     def abandon(self) -> None:
         self.result.cancel()
         self._frames.put(None)
-        self._thread.join(0.5)
+        self._thread.join(_ABANDON_TIMEOUT)
         shutil.rmtree(self.draft, ignore_errors=True)
 
     def _work(self) -> None:
@@ -98,7 +98,7 @@ class TakeWriter:
         tracked_frames = [
             tracked for tracked in tracked_frames if began <= tracked.time <= self._times[-1]
         ]
-        speech = _speech_in(tracked_frames, began)
+        speech = single_utterance(tracked_frames, began)
         faces = [(tracked.time - began, tracked.face) for tracked in tracked_frames if tracked.face]
         points = {
             part: np.array([getattr(face, part) for _, face in faces], np.float32)
@@ -115,14 +115,3 @@ class TakeWriter:
         notes = Notes(FORMAT, trim, tuple(problems), has_sound=sound is not None)
         write_json(self.draft / NOTES, notes)
         return notes
-
-
-def _speech_in(tracked_frames: Sequence[TrackedFrame], began: float) -> Utterance | None:
-    """Cut as `lipread read --one` would, on the video's own clock."""
-    gate = Gate()
-    gate.press()
-    for tracked in tracked_frames:
-        if tracked.lips:
-            gate.feed(replace(tracked.lips, time=tracked.time - began))
-    cut = gate.release()
-    return cut.utterance if cut else None

@@ -4,10 +4,14 @@ from lipread.tracking.advice import Advice
 from lipread.tracking.detector import NO_FACE, TrackedFrame
 from lipread.tracking.status import State, Status
 
-_SETTLE = 0.5  # seconds that advice must hold before it shows, so that the line does not flicker
+_ADVICE_DELAY = (
+    0.5  # seconds that advice must hold before it shows, so that the line does not flicker
+)
 
 
 class Guidance:
+    """Show it every status and tracked frame, and ask it for the line at any time."""
+
     def __init__(self) -> None:
         self.note_status(Status(State.OPENING))
 
@@ -15,12 +19,12 @@ class Guidance:
         self.status = status
         self.advice: Advice | None = None
         self._tracked: TrackedFrame | None = None
-        self._since = 0.0
+        self._advice_began = 0.0
 
     def note_tracked(self, tracked: TrackedFrame) -> None:
         if self._tracked is None or tracked.advice is not self._tracked.advice:
-            self._since = tracked.time
-        if self._tracked is None or tracked.time - self._since >= _SETTLE:
+            self._advice_began = tracked.time
+        if self._tracked is None or tracked.time - self._advice_began >= _ADVICE_DELAY:
             self.advice = tracked.advice
         self._tracked = tracked
 

@@ -10,8 +10,8 @@ from lipread.recognition.reading import Reading
 from lipread.storage import replacing
 from lipread.tables import write_table
 
-LONGEST = 1000
-"""Entries. Each keeps its lip patches, so that it can be corrected and learned from."""
+MOST_ENTRIES = 1000
+"""Bounds the memory: each keeps its lip patches, so that a correction can be learned."""
 
 
 @dataclass(eq=False)
@@ -30,7 +30,7 @@ class Entry:
 
 class History:
     def __init__(self) -> None:
-        self.entries: deque[Entry] = deque(maxlen=LONGEST)
+        self.entries: deque[Entry] = deque(maxlen=MOST_ENTRIES)
 
     def add(self, reading: Reading, live: bool) -> Entry:
         """Timed by the clock for a camera, and by its place in the video otherwise."""

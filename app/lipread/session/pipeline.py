@@ -9,7 +9,7 @@ and nothing ever drops an utterance.
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from queue import Empty, Full, Queue
 from typing import TypeAlias, TypeVar
@@ -18,6 +18,7 @@ from lipread.capture.frame import Frame, Source
 from lipread.errors import LipreadError, SourceError
 from lipread.recognition.reader import Reader
 from lipread.recognition.reading import Reading
+from lipread.recognition.stages import detect_all
 from lipread.tracking.detector import TrackedFrame, UtteranceDetector
 from lipread.tracking.gate import Segment
 from lipread.tracking.status import State, Status
@@ -25,15 +26,19 @@ from lipread.tracking.trackers import make_tracker
 
 T = TypeVar("T")
 
-_RETRY = 1.0  # seconds between attempts to open a lost camera
-_GLANCE = 0.1  # seconds that a waiting thread lets pass before it checks for a stop
+_RETRY_INTERVAL = 1.0  # seconds between attempts to open a lost camera
+_STOP_CHECK_INTERVAL = 0.1  # seconds that a waiting thread lets pass before it checks for a stop
+_READY_CHECK_INTERVAL = 0.01  # seconds between looks at whether the tracker or reader has loaded
+_STOP_TIMEOUT = 0.8  # seconds, so that quitting takes under one
+_QUEUED_FRAMES = 4  # about 0.13 s at 30 fps: the most that a camera's frame may lag
+_QUEUED_SEGMENTS = 32  # far more than can be said while a model loads
 
 
 Event: TypeAlias = Frame | TrackedFrame | Reading | Status
 
 
 class _Stopped(Exception):
-    pass
+    """Unwinds a thread once the pipeline has been stopped."""
 
 
 class Pipeline:
@@ -55,15 +60,26 @@ class Pipeline:
         self.least_pause = 0.0
         """Raise it to catch a phrase that the reader does not know yet."""
         self.dropped = 0
+        """Frames that came while the landmark worker was too far behind."""
+        self._end = Status(State.ENDED)
         self._listener, self._tracker = listener, tracker
-        self._frames: Queue[Frame | Status] = Queue(4)
-        self._cuts: Queue[Segment | Status] = Queue(32)
+        self._frames: Queue[Frame | Status] = Queue(_QUEUED_FRAMES)
+        self._segments: Queue[Segment | Status] = Queue(_QUEUED_SEGMENTS)
         self._stop, self._tracking = threading.Event(), threading.Event()
         self._threads = [
             # A camera's driver can block for seconds and must not delay quitting. The workers are
             # waited for, because Python aborts if it ends while one is inside a network's C++.
-            threading.Thread(target=self._guard, args=[work], name="lipread", daemon=is_daemon)
-            for work, is_daemon in ((self._capture, True), (self._spot, False), (self._read, False))
+            threading.Thread(
+                target=self._run_reporting_faults,
+                args=[work],
+                name="lipread",
+                daemon=is_daemon,
+            )
+            for work, is_daemon in (
+                (self._capture, True),
+                (self._detect, False),
+                (self._read, False),
+            )
         ]
 
     def start(self) -> None:
@@ -71,10 +87,10 @@ class Pipeline:
         for thread in self._threads:
             thread.start()
 
-    def stop(self, patience: float = 0.8) -> None:
+    def stop(self, timeout: float = _STOP_TIMEOUT) -> None:
         """Stop and free the source. No event follows."""
         self._stop.set()
-        deadline = time.monotonic() + patience
+        deadline = time.monotonic() + timeout
         for thread in self._threads:
             if thread.is_alive():
                 thread.join(max(deadline - time.monotonic(), 0))
@@ -88,29 +104,38 @@ class Pipeline:
                 end = Status(State.FAILED, str(error))
             if not self.source.live or end.state is State.ENDED:
                 return self._put(self._frames, end)
-            self._tell(Status(State.LOST, end.detail))
-            self._sleep(_RETRY)
+            self._emit(Status(State.LOST, end.detail))
+            self._sleep(_RETRY_INTERVAL)
 
     def _play(self) -> None:
         began = None
         with closing(self.source.frames()) as frames:
             for frame in frames:
                 if began is None:
-                    self._tell(Status(State.RUNNING))
-                    self._tell(frame)
+                    self._emit(Status(State.RUNNING))
+                    self._emit(frame)
                     while not (self.source.live or self._tracking.is_set()):
-                        self._sleep(0.01)
+                        self._sleep(_READY_CHECK_INTERVAL)
                     began = time.perf_counter() - frame.time
                 if self.source.live:
                     self._put_dropping_oldest(frame)
                 else:
                     self._sleep(began + frame.time - time.perf_counter())
                     self._put(self._frames, frame)
-                self._tell(frame)
+                self._emit(frame)
 
-    def _spot(self) -> None:
-        detector, held = UtteranceDetector(make_tracker(self._tracker)), False
-        detector.reset(everyone=not self.source.live)
+    def _detect(self) -> None:
+        detector = UtteranceDetector(make_tracker(self._tracker))
+        for event in detect_all(detector, self._frames_for(detector), self.source.live):
+            self._pass_on(event)
+        end = self._end
+        if end.state is State.ENDED:
+            end = Status(State.ENDED, detector.why_nothing, detector.advice)
+        self._put(self._segments, end)
+
+    def _frames_for(self, detector: UtteranceDetector) -> Iterator[Frame]:
+        """The captured frames. Before each, the detector is given the user's latest choices."""
+        held = False
         self._tracking.set()
         while isinstance(item := self._get(self._frames), Frame):
             if self.reader:
@@ -121,27 +146,23 @@ class Pipeline:
                     detector.press()
                 else:
                     self._pass_on(detector.release())
-            for event in detector.feed(item):
-                self._pass_on(event)
-        self._pass_on(detector.release())
-        if item.state is State.ENDED:
-            item = Status(State.ENDED, detector.why_nothing, detector.advice)
-        self._put(self._cuts, item)
+            yield item
+        self._end = item
 
     def _pass_on(self, event: TrackedFrame | Segment | None) -> None:
         if isinstance(event, TrackedFrame):
-            self._tell(event)
-        elif event and (event.final or self._cuts.empty()):
-            self._put(self._cuts, event)
+            self._emit(event)
+        elif event and (event.final or self._segments.empty()):
+            self._put(self._segments, event)
 
     def _read(self) -> None:
-        while isinstance(item := self._get(self._cuts), Segment):
+        while isinstance(item := self._get(self._segments), Segment):
             while self.reader is None:
-                self._sleep(0.02)
-            self._tell(self.reader.read_segment(item))
-        self._tell(item)
+                self._sleep(_READY_CHECK_INTERVAL)
+            self._emit(self.reader.read_segment(item))
+        self._emit(item)
 
-    def _guard(self, work: Callable[[], None]) -> None:
+    def _run_reporting_faults(self, work: Callable[[], None]) -> None:
         try:
             work()
         except _Stopped:
@@ -151,10 +172,10 @@ class Pipeline:
             if not expected:
                 logging.getLogger(__name__).exception("A worker failed")
             with suppress(_Stopped):
-                self._tell(Status(State.FAILED, str(error) if expected else f"Fault: {error!r}"))
+                self._emit(Status(State.FAILED, str(error) if expected else f"Fault: {error!r}"))
             self._stop.set()
 
-    def _tell(self, event: Event) -> None:
+    def _emit(self, event: Event) -> None:
         self._sleep(0)
         self._listener(event)
 
@@ -178,11 +199,11 @@ class Pipeline:
     def _put(self, queue: Queue[T], item: T) -> None:
         while not self._must_stop():
             with suppress(Full):
-                return queue.put(item, timeout=_GLANCE)
+                return queue.put(item, timeout=_STOP_CHECK_INTERVAL)
         raise _Stopped
 
     def _get(self, queue: Queue[T]) -> T:
         while not self._must_stop():
             with suppress(Empty):
-                return queue.get(timeout=_GLANCE)
+                return queue.get(timeout=_STOP_CHECK_INTERVAL)
         raise _Stopped

@@ -1,116 +1,240 @@
-"""Everything that the window chooses and changes, with no window: model, profile, lessons."""
+"""The one owner of the running app's state. See docs/window-code.md."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 
+from lipread.capture.frame import Frame, Source
+from lipread.capture.sources import open_source
 from lipread.errors import LipreadError
-from lipread.recognition.calibration import FUSION
 from lipread.recognition.lesson import Lesson
 from lipread.recognition.model import Model, load_model
-from lipread.recognition.profile import Profile, Profiles
+from lipread.recognition.profile import Profiles
 from lipread.recognition.reader import Reader
-from lipread.recognition.templates import Templates
-from lipread.session.history import Entry, History
-from lipread.session.settings import Settings
-
-FIRST_PROFILE = "Me"
+from lipread.recognition.reading import Reading
+from lipread.session.guidance import Guidance
+from lipread.session.history import History
+from lipread.session.lesson_book import LessonBook, ProfileContents, read_profile
+from lipread.session.modes.mode import Mode
+from lipread.session.modes.reading import ReadingMode
+from lipread.session.pipeline import Event
+from lipread.session.player import Player
+from lipread.session.reader_choices import ReaderChoices
+from lipread.session.settings import Settings, save_settings
+from lipread.session.topics import Listener, Topic
+from lipread.session.workers import Post, Worker, describe_fault
+from lipread.tracking.detector import TrackedFrame
+from lipread.tracking.status import Status
 
 
 class Session:
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
-        self.profiles = Profiles()
-        self.history = History()
-        self.profile: Profile | None = None
-        self.profile_faults: list[str] = []
-        """One line for each of its lesson files that did not open."""
+    """Knows the mode, and routes each event to it before the window hears of it.
+
+    Use it from one thread only, the window's. No method loads a model or runs a network there.
+    """
+
+    def __init__(
+        self, settings: Settings, post: Post, listener: Listener, tracker: str = "mediapipe"
+    ) -> None:
+        self.settings = self._saved_settings = settings
+        """Replace them with `change_settings`."""
+        self.reader: Reader | None = None
+        """None until the model has loaded."""
         self.model_folder = ""
         """That of the model in use. The settings may name one that would not load."""
-        self.at_event = False
-        self._lessons: dict[str, Lesson] = {}
+        self.now = 0.0
+        """The time of the latest tracked frame, in seconds on the source's clock."""
+        self.is_closed = False
+        self.guidance, self.history = Guidance(), History()
+        self.lesson_book = LessonBook(self._note_lessons)
+        self.worker = Worker(post, self.report)
+        self.announce = listener
+        self._player = Player(tracker, post, self._route, self._capture)
         self._model: Model | None = None
-        self._undo: list[tuple[Entry, str | None, Lesson, Lesson | None]] = []
+        self._choices: ReaderChoices | None = None
+        self._held_faults: list[str] = []
+        self._last_save_failed = self._is_profile_chosen = False
+        self.reading_mode = ReadingMode(self)
+        self.mode: Mode = self.reading_mode
+        self.worker.run(partial(_read_remembered_profile, settings.profile), self._adopt_remembered)
+        adopt = partial(self._adopt_model, settings.model)
+        self.worker.run(partial(load_model, settings.model), adopt, self._fall_back_to_bundled)
 
-    def load(self) -> list[str]:
-        """Open the remembered model and profile. Returns the faults that the defaults cover."""
-        faults = [str(fault) for fault in self.profiles.scan()[1]]
-        for step, choice in (
-            (self.use_model, self.settings.model),
-            (self.use_profile, self.settings.profile),
-        ):
-            try:
-                step(choice)
-            except LipreadError as error:
-                faults.append(str(error))
-        return faults + self.profile_faults
+    def close(self) -> None:
+        if not self.is_closed:
+            self.is_closed = True
+            self.worker.close()
+            self._player.close()
+            self.mode.stop()
+
+    # The mode
+
+    def enter(self, mode: Mode) -> None:
+        """Stop the present mode, and route events to this one."""
+        self.mode.stop()
+        self.mode = mode
+        mode.start()
+        self._refresh_reader()
+        self.announce(Topic.MODE_ENTERED, mode)
+        self.report_privately([])
+
+    def _route(self, event: Event) -> None:
+        match event:
+            case Frame():
+                self.announce(Topic.FRAME, event)
+            case TrackedFrame():
+                self.now = event.time
+                self.guidance.note_tracked(event)
+                self.mode.note_tracked(event)
+                self.announce(Topic.TRACKED, event)
+            case Reading():
+                self.mode.note_reading(event)
+                self.announce(Topic.READING, event)
+            case Status():
+                self.guidance.note_status(event)
+                self.mode.note_status(event)
+                self.announce(Topic.STATUS, event)
+        if pipeline := self._player.pipeline:
+            pipeline.least_pause = self.mode.least_pause
+
+    def _capture(self, frame: Frame) -> None:
+        self.mode.capture_frame(frame)
+
+    # The source
 
     @property
-    def model(self) -> Model:
-        self._model = self._model or load_model()
-        return self._model
+    def source(self) -> Source | None:
+        return self._player.pipeline.source if self._player.pipeline else None
 
-    def reader(self) -> Reader:
-        """A reader for the present choices. Slow if there are many new lessons; any thread."""
-        settings, model = self.settings, self.model
-        if self.at_event:  # a profile is private, and its lessons fit no visitor's lips
-            lessons, ignored = [], settings.event_ignored
-        else:
-            lessons, ignored = list(self._lessons.values()), settings.ignored
-        labels = Templates.labels_of(model, lessons)
-        active = [label for label in labels if label not in ignored]
-        engine = settings.engine if settings.engine in model.calibration.engines else FUSION
-        return Reader(model, engine, active or "all", lessons, settings.sensitivity)
+    @property
+    def is_live(self) -> bool:
+        """Whether the source is a camera."""
+        return self.source is not None and self.source.live
 
-    def use_model(self, folder: str | Path) -> None:
-        """By folder; with none, the bundled model."""
-        self._model = load_model(folder)
-        self.settings.model = self.model_folder = str(folder)
+    def play(self, source: Source) -> None:
+        """Switch to a source, unless it is playing already."""
+        if source is not self.source:
+            self._player.play(source, self.reader)
+
+    def play_camera(self) -> None:
+        self.play(open_source(self.settings.camera))
+
+    def restart_source(self) -> None:
+        if self.source:
+            self._player.play(self.source, self.reader)
+
+    def stop_source(self) -> None:
+        self._player.stop()
+
+    def hold(self, held: bool) -> None:
+        """While held, whatever is said is one utterance."""
+        if pipeline := self._player.pipeline:
+            pipeline.held = held
+
+    # Settings, profile and model
+
+    def change_settings(self, **changes: Any) -> None:
+        """Replace the named fields, save them, and make a new reader if they call for one."""
+        self.settings = replace(self.settings, **changes)
+        try:
+            save_settings(self.settings, since=self._saved_settings)
+            self._saved_settings, self._last_save_failed = self.settings, False
+        except (LipreadError, OSError) as error:
+            if not self._last_save_failed:  # once, and not at each step of a slider
+                self.report_privately([describe_fault(error)])
+            self._last_save_failed = True
+        self._refresh_reader()
+        self.announce(Topic.SETTINGS, self.settings)
 
     def use_profile(self, name: str) -> None:
-        """By name; with none, no profile."""
-        profile = self.profiles.open(name) if name else None
-        self._lessons = {lesson.key: lesson for lesson in profile.lessons()} if profile else {}
-        self.profile_faults = [str(fault) for fault in profile.faults()] if profile else []
-        self.profile, self.settings.profile = profile, name
-        self._undo.clear()
+        """By name; with none, no profile. Raises `LipreadError` if it does not open."""
+        contents = read_profile(name)
+        self._is_profile_chosen = True
+        self.lesson_book.switch_to(contents)
+        self.change_settings(profile=name)
+        self.report_privately(contents.faults)
 
-    def learn(self, lessons: Sequence[Lesson]) -> None:
-        if self.profile is None:
-            # Always a new one: these may be a guest's lips.
-            self.use_profile(self.profiles.create_like(FIRST_PROFILE).name)
-        assert self.profile is not None
-        for lesson in lessons:
-            self.profile.add(lesson)
-            self._lessons[lesson.key] = lesson
-            self.settings.ignored = [name for name in self.settings.ignored if name != lesson.label]
+    def use_model(self, folder: str) -> None:
+        """By folder; with none, the bundled model. If it does not load, the present one stays."""
 
-    def forget(self, label: str) -> None:
-        for lesson in [lesson for lesson in self._lessons.values() if lesson.label == label]:
-            self._unlearn(lesson)
-        self._undo.clear()
+        def adopt(model: Model) -> None:
+            self._adopt_model(folder, model)
+            self.change_settings(model=folder)
 
-    def correct(self, entry: Entry, label: str) -> None:
-        """Learn that a history entry was really this label, or `NOT_A_COMMAND`."""
-        lesson = Lesson(label, entry.reading.utterance)
-        replaced = self._lessons.get(lesson.key)
-        self.learn([lesson])
-        self._undo.append((entry, entry.correction, lesson, replaced))
-        entry.correction = label
+        self.worker.run(partial(load_model, folder), adopt)
 
-    @property
-    def can_undo(self) -> bool:
-        return bool(self._undo)
+    def drop_deleted_model(self) -> None:
+        """Go back to the bundled model if the folder of the chosen one is gone."""
+        if self.settings.model and not Path(self.settings.model).exists():
+            self.change_settings(model="")
+        if self.model_folder and not Path(self.model_folder).exists():
+            self.use_model("")
 
-    def undo(self) -> None:
-        entry, before, lesson, replaced = self._undo[-1]
-        if replaced:
-            self.learn([replaced])
-        else:
-            self._unlearn(lesson)
-        entry.correction = before
-        self._undo.pop()
+    def _adopt_remembered(self, contents: ProfileContents) -> None:
+        if not self._is_profile_chosen:
+            self.lesson_book.switch_to(contents)
+        self.report_privately(contents.faults)
 
-    def _unlearn(self, lesson: Lesson) -> None:
-        assert self.profile is not None
-        self.profile.remove(lesson)
-        del self._lessons[lesson.key]
+    def _fall_back_to_bundled(self, fault: str) -> None:
+        """The settings keep the folder: it may be on a drive that is away for now."""
+        self.report_privately([fault])
+        self.worker.run(load_model, partial(self._adopt_model, ""))
+
+    def _adopt_model(self, folder: str, model: Model) -> None:
+        self._model, self.model_folder = model, folder
+        self._refresh_reader()
+
+    def _note_lessons(self, added: Sequence[Lesson]) -> None:
+        if added and (profile := self.lesson_book.profile):
+            self._is_profile_chosen = True
+            taught = {lesson.label for lesson in added}
+            ignored = tuple(label for label in self.settings.ignored if label not in taught)
+            self.change_settings(profile=profile.name, ignored=ignored)
+        self._refresh_reader()
+        self.announce(Topic.LESSONS, self.lesson_book)
+
+    def _refresh_reader(self) -> None:
+        if self._model is None:
+            return
+        settings, lessons = self.settings, self.lesson_book.lessons
+        choices = self.mode.adjust_reader(
+            ReaderChoices(
+                self._model, settings.engine, settings.sensitivity, lessons, settings.ignored
+            )
+        )
+        if choices != self._choices:
+            self._choices = choices
+            self.worker.run(choices.make_reader, partial(self._adopt_reader, choices))
+
+    def _adopt_reader(self, choices: ReaderChoices, reader: Reader) -> None:
+        if choices is not self._choices:
+            return  # a newer one is on its way
+        self.reader = reader
+        if pipeline := self._player.pipeline:
+            pipeline.reader = reader
+        self.mode.note_reader(reader)
+        self.announce(Topic.READER, reader)
+
+    # Faults
+
+    def report(self, fault: str) -> None:
+        self.announce(Topic.FAULTS, [fault])
+
+    def report_privately(self, faults: Sequence[str]) -> None:
+        """For faults that may name profiles or folders: they wait while visitors can see."""
+        self._held_faults += faults
+        if self._held_faults and not self.mode.is_public:
+            faults, self._held_faults = self._held_faults, []
+            self.announce(Topic.FAULTS, faults)
+
+
+def _read_remembered_profile(name: str) -> ProfileContents:
+    """With the faults of all profiles. If it does not open, no profile serves."""
+    faults = [str(fault) for fault in Profiles().scan()[1]]
+    try:
+        contents = read_profile(name)
+    except LipreadError as error:
+        contents = ProfileContents(faults=[str(error)])
+    return replace(contents, faults=faults + contents.faults)

@@ -1,6 +1,6 @@
 """What the window remembers. The format is described in docs/formats.md."""
 
-from copy import deepcopy
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from itertools import count
 from pathlib import Path
@@ -9,27 +9,28 @@ from typing import Annotated, Any
 from filelock import FileLock
 from msgspec import Meta
 
-from lipread.actions.dispatch import SLIDES, Binding
+from lipread.actions.bindings import SLIDES, Binding
 from lipread.errors import LipreadError
 from lipread.storage import read_json, user_folder, write_json
 
 FORMAT = 1
+LONGEST_COUNTDOWN = 9  # seconds: one digit on the screen
 
-_LOCK_PATIENCE = 2.0  # seconds; another window holds the lock for one small write
+_LOCK_TIMEOUT = 2.0  # seconds; another window holds the lock for one small write
 
 
-@dataclass
+@dataclass(frozen=True)
 class RecorderSettings:
     corpus: str = ""
     speaker: str = ""
-    """The code of whoever sat last in that corpus."""
+    """The code of whoever was recorded last in that corpus."""
     mode: str = ""
     microphone: str = ""
     hands_free: bool = True
-    countdown: Annotated[int, Meta(ge=0, le=9)] = 2
+    countdown: Annotated[int, Meta(ge=0, le=LONGEST_COUNTDOWN)] = 2
 
 
-@dataclass
+@dataclass(frozen=True)
 class Settings:
     """Whether actions are on is not here: they are off at every start."""
 
@@ -40,31 +41,17 @@ class Settings:
     model: str = ""
     """A model folder, or nothing for the bundled one."""
     engine: str = "fusion"
-    ignored: list[str] = field(default_factory=list)
+    ignored: tuple[str, ...] = ()
     """Commands that are switched off. Stored this way round so that new ones start switched on."""
     sensitivity: Annotated[float, Meta(ge=0, le=1)] = 0.5
     profile: str = ""
-    bindings: dict[str, Binding] = field(default_factory=lambda: dict(SLIDES))
+    bindings: Mapping[str, Binding] = field(default_factory=lambda: dict(SLIDES))
     wake_command: str = ""
     event_title: str = "Can a computer read your lips?"
     event_screen: str = ""
-    event_ignored: list[str] = field(default_factory=list)
-    recorder: RecorderSettings = field(default_factory=RecorderSettings)
+    event_ignored: tuple[str, ...] = ()
+    recorder: RecorderSettings = RecorderSettings()
     geometry: str = ""
-
-    def __post_init__(self) -> None:
-        self._as_last_stored: Settings | None = None
-
-    def save(self) -> None:
-        """Store what has changed here since the last load or save, and keep what another window
-        has stored meanwhile. Settings that were never loaded are stored whole.
-        """
-        path = _path()
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(path.with_name(".settings.lock"), timeout=_LOCK_PATIENCE):
-            before, stored = self._as_last_stored, _read_or_set_aside(path)[0]
-            write_json(path, _merged(before, self, stored) if before and stored else self)
-        self._as_last_stored = deepcopy(replace(self))
 
 
 def load_settings() -> tuple[Settings, str]:
@@ -73,9 +60,19 @@ def load_settings() -> tuple[Settings, str]:
         stored, fault = _read_or_set_aside(_path())
     except LipreadError as error:
         stored, fault = None, str(error)
-    settings = stored or Settings()
-    settings._as_last_stored = deepcopy(settings)
-    return settings, fault
+    return stored or Settings(), fault
+
+
+def save_settings(settings: Settings, since: Settings | None = None) -> None:
+    """Store what differs from `since`, and keep what another window has stored meanwhile.
+
+    Without `since`, they are stored whole. Raises `LipreadError` or `OSError`.
+    """
+    path = _path()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(path.with_name(".settings.lock"), timeout=_LOCK_TIMEOUT):
+        stored = _read_or_set_aside(path)[0]
+        write_json(path, _merged(since, settings, stored) if since and stored else settings)
 
 
 def _read_or_set_aside(path: Path) -> tuple[Settings | None, str]:
@@ -105,15 +102,16 @@ def _merged(before: Any, ours: Any, theirs: Any) -> Any:
                 for part in fields(ours)
             }
             if isinstance(ours, RecorderSettings):  # a speaker's code holds only in its own corpus
-                pairs = ((each.corpus, each.speaker) for each in (before, ours, theirs))
-                parts["corpus"], parts["speaker"] = _merged(*pairs)
+                has_moved = (ours.corpus, ours.speaker) != (before.corpus, before.speaker)
+                latest = ours if has_moved else theirs
+                parts["corpus"], parts["speaker"] = latest.corpus, latest.speaker
             return replace(ours, **parts)
         case dict():
             changed = {key: value for key, value in ours.items() if before.get(key) != value}
             kept = {key: value for key, value in theirs.items() if key in ours or key not in before}
             return kept | changed
-        case list():
-            return list(_merged(*map(dict.fromkeys, (before, ours, theirs), [True] * 3)))
+        case tuple():
+            return tuple(_merged(*map(dict.fromkeys, (before, ours, theirs), [True] * 3)))
     return theirs if ours == before else ours
 
 

@@ -1,22 +1,17 @@
 """The switch for actions, and the small view that stays on top while another program is used."""
 
-import time
-
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from lipread.actions.dispatch import Actions
-from lipread.capture.camera import Camera
-from lipread.errors import LipreadError
 from lipread.gui.actions.bindings_dialog import ActionsDialog
 from lipread.gui.actions.focus import FocusWatch
-from lipread.gui.bridge import PipelineBridge
-from lipread.gui.widgets.parts import button, column, keeps_space_free, label, row, tell
+from lipread.gui.bridge import SessionBridge
+from lipread.gui.widgets.controls import button, keeps_space_free, label
+from lipread.gui.widgets.layouts import column, row
+from lipread.gui.widgets.messages import showing_errors
 from lipread.gui.widgets.video_view import VideoView
-from lipread.recognition.reading import Reading
-from lipread.session.settings import Settings
-from lipread.tracking.status import State, Status
+from lipread.session.modes.mode import Mode
 
 _SWITCH_TEXTS = {False: "Actions are off: switch &on", True: "Actions are ON: pause (&O)"}
 
@@ -27,7 +22,7 @@ class MiniView(QWidget):
     hidden = Signal()
     """It was closed or minimised."""
 
-    def __init__(self, bridge: PipelineBridge, switch: QPushButton) -> None:
+    def __init__(self, bridge: SessionBridge, switch: QPushButton) -> None:
         kind = Qt.WindowType
         super().__init__(None, kind.WindowStaysOnTopHint | kind.WindowDoesNotAcceptFocus)
         self.setWindowTitle("Lipread (small view)")
@@ -44,70 +39,52 @@ class MiniView(QWidget):
 
 
 class ActionsBar(QWidget):
-    changed = Signal()
-    notice = Signal(str)
-
-    def __init__(self, settings: Settings, bridge: PipelineBridge) -> None:
+    def __init__(self, bridge: SessionBridge) -> None:
         super().__init__()
-        self._settings, self._bridge = settings, bridge
-        self._actions: Actions | None = None
+        self._session, self._mode = bridge.session, bridge.session.reading_mode
         self._focus = FocusWatch(self)
+        self._mode.lipread_has_focus = self._focus.lipread_has_focus
         self.switch = keeps_space_free(QPushButton())
         self.switch.setCheckable(True)
-        self.switch.toggled.connect(self._switch)
+        self.switch.clicked.connect(self._switch)
         self.mini = MiniView(bridge, self.switch)
         self.mini.hidden.connect(self.pause)  # actions are never on unseen
-        self.notice.connect(self.mini.line.setText)
-        self.edit, small = button("&Keys…", self._edit), button("S&mall view", self.show_mini)
+        self.edit, small = button("&Keys…", self._edit), button("S&mall view", self.mini.showNormal)
         layout = row(self.switch, self.edit, small)
         layout.setContentsMargins(0, 0, 0, 0)
         self.setLayout(layout)
-        self._switch(False)
-        bridge.status.connect(self._note_status)
+        self._refresh(self._mode)
+        bridge.notice.connect(self.mini.line.setText)
+        bridge.mode_changed.connect(self._refresh)
+        bridge.mode_entered.connect(self._hide_from_visitors)
 
     def pause(self) -> None:
-        self.switch.setChecked(False)
-
-    def show_mini(self) -> None:
-        self.mini.video.mirror = self._settings.mirror
-        self.mini.showNormal()
+        if self._mode.actions_are_on:
+            self._mode.switch_actions(False)
 
     def shut_down(self) -> None:
         self.mini.close()
         self._focus.close()
 
-    def consider(self, reading: Reading) -> None:
-        camera = self._bridge.source
-        if self._actions and reading.final and isinstance(camera, Camera):
-            has_focus, now = self._focus.lipread_has_focus(), time.perf_counter() - camera.epoch
-            try:
-                self.notice.emit(self._actions.consider(reading, now, has_focus))
-            except LipreadError as error:
-                self.notice.emit(str(error))
+    def _switch(self) -> None:
+        with showing_errors(self):
+            self._mode.switch_actions(self.switch.isChecked())
+        if self._mode.actions_are_on:
+            self.mini.showNormal()
 
-    def _note_status(self, status: Status) -> None:
-        if self._actions and status.state is State.OPENING:
-            self._actions.reset()
+    def _refresh(self, mode: Mode) -> None:
+        if mode is self._mode:
+            on = self._mode.actions_are_on
+            self.switch.setChecked(on)
+            self.switch.setText(_SWITCH_TEXTS[on])
+            self.mini.pause.setText("Pause actions" if on else "Switch actions on")
+            self.mini.line.setText("Actions are on." if on else "Actions are off.")
 
-    def _switch(self, on: bool) -> None:
-        if self._actions:
-            self._actions.close()
-        self._actions = None
-        if on:
-            try:
-                self._actions = Actions(self._settings.bindings, self._settings.wake_command)
-            except LipreadError as error:
-                self.pause()
-                tell(self, str(error))
-                return
-            self.show_mini()
-        self.switch.setText(_SWITCH_TEXTS[on])
-        self.mini.pause.setText("Pause actions" if on else "Switch actions on")
-        self.mini.line.setText("Actions are on." if on else "Actions are off.")
+    def _hide_from_visitors(self, mode: Mode) -> None:
+        if mode.is_public:
+            self.mini.hide()
 
     def _edit(self) -> None:
-        if self._bridge.reader:
+        if reader := self._session.reader:
             self.pause()
-            dialog = ActionsDialog(self._settings, self._bridge.reader.labels, self)
-            dialog.accepted.connect(self.changed)
-            dialog.open()
+            ActionsDialog(self._session, reader.labels, self).open()

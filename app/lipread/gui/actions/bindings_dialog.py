@@ -4,20 +4,12 @@ from collections.abc import Mapping, Sequence
 
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QScrollArea, QWidget
 
-from lipread.actions.dispatch import ACTION_KINDS, SLIDES, Binding
+from lipread.actions.bindings import ACTION_KINDS, SLIDES, Binding
 from lipread.errors import ChoiceError
-from lipread.gui.widgets.parts import (
-    STRETCH,
-    Dialog,
-    button,
-    column,
-    label,
-    named,
-    panel,
-    row,
-    telling_faults,
-)
-from lipread.session.settings import Settings
+from lipread.gui.widgets.controls import Dialog, button, label, named
+from lipread.gui.widgets.layouts import STRETCH, column, panel, row
+from lipread.gui.widgets.messages import showing_errors
+from lipread.session.session import Session
 
 _ABOUT = (
     "Keys are written like right, page down, f5 or ctrl+shift+t. So that ordinary talk presses "
@@ -27,9 +19,9 @@ _ABOUT = (
 
 
 class ActionsDialog(Dialog):
-    def __init__(self, settings: Settings, labels: Sequence[str], parent: QWidget) -> None:
+    def __init__(self, session: Session, labels: Sequence[str], parent: QWidget) -> None:
         super().__init__("What commands do", parent)
-        self._settings = settings
+        self._session, settings = session, session.settings
         self.rows: dict[str, tuple[QComboBox, QLineEdit]] = {}
         grid = QGridLayout()
         for index, name in enumerate(sorted(labels, key=lambda n: n not in settings.bindings)):
@@ -58,12 +50,13 @@ class ActionsDialog(Dialog):
 
     def _save(self) -> None:
         # The commands of other profiles and models are not shown here, and keep their bindings.
-        bindings = {n: b for n, b in self._settings.bindings.items() if n not in self.rows}
-        with telling_faults(self):
+        bound = self._session.settings.bindings
+        bindings = {name: binding for name, binding in bound.items() if name not in self.rows}
+        with showing_errors(self):
             for name, (kind, value) in self.rows.items():
                 if kind.currentData():
                     bindings[name] = _checked(name, Binding(kind.currentData(), value.text()))
-            self._settings.bindings, self._settings.wake_command = bindings, self.wake.currentData()
+            self._session.change_settings(bindings=bindings, wake_command=self.wake.currentData())
             self.accept()
 
 

@@ -1,112 +1,56 @@
-"""Event mode: a full screen for a stand, and the dialog that sets it up."""
+"""The full screen of the event game."""
 
 import time
-from contextlib import ExitStack
 
-from PySide6.QtCore import QRect, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QGuiApplication, QKeyEvent, QPainter, QPaintEvent, QPalette
-from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtCore import QRect, QRectF, Qt, QTimer
+from PySide6.QtGui import QPainter, QPaintEvent, QPalette
+from PySide6.QtWidgets import QWidget
 
 from lipread.event.game import ROUNDS, EventGame, Stage
-from lipread.gui.bridge import PipelineBridge
-from lipread.gui.widgets.checklist import Checklist
-from lipread.gui.widgets.gauges import Bars, PatchView, PuppetView
-from lipread.gui.widgets.parts import (
-    DOUBT,
-    GOOD,
-    MIST,
-    NIGHT,
-    SNOW,
-    STRETCH,
-    Dialog,
-    button,
-    draw_text,
-    label,
-    row,
-)
+from lipread.gui.bridge import SessionBridge
+from lipread.gui.theme import BACKGROUND, FOREGROUND, MUTED, SUCCESS, WARNING
+from lipread.gui.widgets.full_screen import FullScreenView
+from lipread.gui.widgets.gauges import ConfidenceBars, PatchView
+from lipread.gui.widgets.painting import draw_text
+from lipread.gui.widgets.synthetic_speaker_view import SyntheticSpeakerView
 from lipread.gui.widgets.video_view import VideoView
-from lipread.labels import LONGEST_TEXT, tidy
-from lipread.recognition.reader import Reader
-from lipread.recognition.reading import Reading
-from lipread.session.settings import Settings
-from lipread.tracking.detector import TrackedFrame
+from lipread.session.modes.event import EventMode
 from lipread.tracking.status import State, Status
 from lipread.vocabulary import COMMANDS
 
 PRIVACY = "Nothing about you is stored or sent. The picture stays on this screen."
 
-_EXAMPLE_STAYS = 4.8  # seconds
+_EXAMPLE_DURATION = 4.8  # seconds
+# The list of commands, set by eye on a screen of 16:9.
+_MOST_LINES = 3
+_SHORTEST_LINE, _LONGEST_LINE, _LINE_SLACK = 70, 120, 16  # characters
 _RESTART_AFTER = 2000  # milliseconds
 
 
-class EventDialog(Dialog):
-    def __init__(self, settings: Settings, reader: Reader, parent: QWidget) -> None:
-        super().__init__("Event mode", parent)
-        self._settings = settings
-        self.title, self._screens = QLineEdit(settings.event_title), QComboBox()
-        self.title.setMaxLength(LONGEST_TEXT)
-        self._screens.addItems([screen.name() for screen in QGuiApplication.screens()])
-        self._screens.setCurrentText(settings.event_screen)
-        self.commands = Checklist()
-        labels = reader.model.labels  # never what was taught: a profile is private
-        ticked = [name for name in labels if name not in settings.event_ignored]
-        self.commands.fill(labels, ticked or labels, taught=())
-        self.commands.sets["Taught"].hide()
-        self.start = button("&Start", self._start)
-        self.commands.changed.connect(lambda: self.start.setEnabled(bool(self.commands.ticked)))
-        form = QFormLayout(self)
-        form.addRow("&Title", self.title)
-        form.addRow("Sc&reen", self._screens)
-        form.addRow("Commands", self.commands)
-        form.addRow(label("It fills the screen and keeps it awake. Press Esc to leave."))
-        form.addRow(row(STRETCH, button("Cancel", self.reject), self.start))
-        self.resize(520, 520)
-
-    def _start(self) -> None:
-        self._settings.event_title = tidy(self.title.text())
-        self._settings.event_screen = self._screens.currentText()
-        ticked = self.commands.ticked
-        self._settings.event_ignored = [name for name in self.commands.labels if name not in ticked]
-        self.accept()
-
-
-class EventScreen(QWidget):
+class EventScreen(FullScreenView):
     """Laid out in fractions of the screen, so that it reads the same on any."""
 
-    left = Signal()
-
-    def __init__(self, settings: Settings, bridge: PipelineBridge) -> None:
-        super().__init__(windowTitle="Lipread", autoFillBackground=True)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    def __init__(self, mode: EventMode, bridge: SessionBridge, window: QWidget) -> None:
+        super().__init__(mode, mode.session.settings.event_screen)
         self.setCursor(Qt.CursorShape.BlankCursor)
-        palette = QPalette(NIGHT, NIGHT)
-        palette.setColor(QPalette.ColorRole.WindowText, SNOW)
+        palette = QPalette(BACKGROUND, BACKGROUND)
+        palette.setColor(QPalette.ColorRole.WindowText, FOREGROUND)
         self.setPalette(palette)
-        self._settings, self._bridge, self._awake = settings, bridge, ExitStack()
-        self.game = EventGame(bridge.reader.model.labels if bridge.reader else COMMANDS)
-        self.video, self._synthetic_face = VideoView(bridge, words=False), PuppetView()
-        self.video.mirror = settings.mirror
-        self._patch, self._votes = PatchView(), Bars("Members' votes", 4, 1)
-        for child in (self.video, self._synthetic_face, self._patch, self._votes):
+        self._mode = mode
+        self.video, self._synthetic_speaker = VideoView(bridge, words=False), SyntheticSpeakerView()
+        self._patch, self._votes = PatchView(), ConfidenceBars("Classifiers", 4, 1)
+        for child in (self.video, self._synthetic_speaker, self._patch, self._votes):
             child.setParent(self)
         self._shown: object = None
         self._restart = QTimer(self, singleShot=True, interval=_RESTART_AFTER)
-        self._restart.timeout.connect(self._play_again)
+        self._restart.timeout.connect(mode.session.restart_source)
         bridge.status.connect(self._note_status)
-        bridge.tracked.connect(self._note_sight)
-        bridge.reading.connect(self._note_reading)
-        bridge.reader_changed.connect(self._note_reader)
+        bridge.tracked.connect(self._patch.show_tracked)
+        bridge.mode_changed.connect(self._refresh)
 
-    def present(self) -> None:
-        from wakepy import keep
-
-        self._awake.enter_context(keep.presenting(on_fail="pass"))
-        screens = {screen.name(): screen for screen in QGuiApplication.screens()}
-        screen = screens.get(self._settings.event_screen, QGuiApplication.primaryScreen())
-        self.setGeometry(screen.geometry())
-        self.showFullScreen()
-        self.activateWindow()
-        self._refresh()
+    @property
+    def game(self) -> EventGame:
+        return self._mode.game
 
     def headline(self) -> tuple[str, str]:
         """The small line and the large line at the top right."""
@@ -116,7 +60,9 @@ class EventScreen(QWidget):
                 return "The camera is unplugged or busy.", "Back in a moment"
             case Stage.WAITING:
                 example = self._example()
-                if example not in game.vocabulary:  # the puppet knows only the built-in commands
+                if (
+                    example not in game.vocabulary
+                ):  # the synthetic speaker knows only the built-in commands
                     return "Step up and mouth", "a command from below"
                 return "Step up and mouth a word, like this:", f"“{example}”"
             case Stage.POSITIONING:
@@ -130,36 +76,11 @@ class EventScreen(QWidget):
 
     def _example(self) -> str:
         known = [name for name in self.game.vocabulary if name in COMMANDS] or ["hello"]
-        return known[int(time.monotonic() / _EXAMPLE_STAYS) % len(known)]
-
-    def _note_reader(self, reader: Reader) -> None:
-        if reader.templates:
-            return  # the owner's, asked for before the event began
-        stage, self.game = self.game.stage, EventGame(reader.active)
-        if stage is Stage.NO_CAMERA:
-            self.game.note_status(Status(State.LOST))
-        self._refresh()
+        return known[int(time.monotonic() / _EXAMPLE_DURATION) % len(known)]
 
     def _note_status(self, status: Status) -> None:
-        self.game.note_status(status)
         if status.state is State.FAILED:
             self._restart.start()  # nobody is there to do it
-        self._refresh()
-
-    def _play_again(self) -> None:
-        if self._bridge.source:
-            self._bridge.play(self._bridge.source)
-
-    def _note_sight(self, tracked: TrackedFrame) -> None:
-        self.game.note_tracked(tracked)
-        self._patch.show_tracked(tracked)
-        self._refresh()
-
-    def _note_reading(self, reading: Reading) -> None:
-        if self._bridge.reader and self._bridge.reader.templates:
-            return  # read by the owner's lessons, before the event's reader has taken over
-        self.game.note_reading(reading)
-        self._refresh()
 
     def _refresh(self) -> None:
         game = self.game
@@ -168,15 +89,15 @@ class EventScreen(QWidget):
             return
         self._shown = shown
         has_visitor = game.stage not in (Stage.WAITING, Stage.NO_CAMERA)
-        self._synthetic_face.setVisible(
-            self._synthetic_face.say(None if has_visitor else self._example())
+        self._synthetic_speaker.setVisible(
+            self._synthetic_speaker.say(None if has_visitor else self._example())
         )
         self.video.show_reading(game.reading)
         self._votes.show_votes(game.reading)
         self.video.setVisible(has_visitor)
         self._patch.setVisible(has_visitor)
         self._votes.setVisible(game.reading is not None)
-        for child in (self.video, self._synthetic_face):
+        for child in (self.video, self._synthetic_speaker):
             child.setGeometry(self._place(0.02, 0.13, 0.52, 0.62))
         self._patch.setGeometry(self._place(0.85, 0.405, 0.13, 0.13))
         self._votes.setGeometry(self._place(0.56, 0.55, 0.42, 0.205))
@@ -188,22 +109,26 @@ class EventScreen(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         game, (lead, large) = self.game, self.headline()
-        colour = (GOOD if game.results[-1] else DOUBT) if game.stage is Stage.VERDICT else SNOW
+        colour = (
+            (SUCCESS if game.results[-1] else WARNING)
+            if game.stage is Stage.VERDICT
+            else FOREGROUND
+        )
         marks = ["✓" if right else "✗" for right in game.results]
         playing = game.stage in (Stage.ASKING, Stage.VERDICT, Stage.SCORE)
         score = " ".join(marks + ["○"] * (ROUNDS - len(marks))) if playing else ""
         lines = [
-            ((0.02, 0.015, 0.96, 0.1), self._settings.event_title, SNOW, True),
-            ((0.56, 0.14, 0.42, 0.07), lead, MIST, False),
+            ((0.02, 0.015, 0.96, 0.1), self._mode.session.settings.event_title, FOREGROUND, True),
+            ((0.56, 0.14, 0.42, 0.07), lead, MUTED, False),
             ((0.56, 0.21, 0.42, 0.18), large, colour, True),
-            ((0.56, 0.42, 0.27, 0.1), score, SNOW, False),
-            ((0.02, 0.945, 0.96, 0.045), PRIVACY, MIST, False),
+            ((0.56, 0.42, 0.27, 0.1), score, FOREGROUND, False),
+            ((0.02, 0.945, 0.96, 0.045), PRIVACY, MUTED, False),
         ]
         if game.advice and game.stage is not Stage.WAITING:
-            lines.append(((0.02, 0.79, 0.96, 0.11), game.advice.value, DOUBT, True))
+            lines.append(((0.02, 0.79, 0.96, 0.11), game.advice.value, WARNING, True))
         else:
             for index, words in enumerate(_in_lines(game.vocabulary)):
-                lines.append(((0.02, 0.77 + 0.056 * index, 0.96, 0.054), words, SNOW, False))
+                lines.append(((0.02, 0.77 + 0.056 * index, 0.96, 0.054), words, FOREGROUND, False))
         with QPainter(self) as painter:
             for place, text, ink, bold in lines:
                 if event.region().intersects(box := self._place(*place)):
@@ -212,23 +137,18 @@ class EventScreen(QWidget):
     def resizeEvent(self, event: object) -> None:
         self._refresh()
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
-            self.close()
-
-    def closeEvent(self, event: QCloseEvent) -> None:
-        self._awake.close()
-        self.left.emit()
-
 
 def _in_lines(vocabulary: list[str]) -> list[str]:
     """Up to three lines of about equal length, with as many commands as stay readable."""
     lines = ["You can say:  "]
-    width = max(min(len("  ·  ".join(vocabulary)) // 3 + 16, 120), 70)
+    width = max(
+        min(len("  ·  ".join(vocabulary)) // _MOST_LINES + _LINE_SLACK, _LONGEST_LINE),
+        _SHORTEST_LINE,
+    )
     for name in vocabulary:
         if len(lines[-1]) + len(name) > width:
-            if len(lines) == 3:
-                return [*lines[:2], f"{lines[2]}  …"]
+            if len(lines) == _MOST_LINES:
+                return [*lines[:-1], f"{lines[-1]}  …"]
             lines.append(name)
         else:
             lines[-1] += name if lines[-1].endswith(" ") else f"  ·  {name}"

@@ -1,28 +1,20 @@
 """The tabs that choose what is listened for, and how."""
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QFormLayout, QSlider
 
 from lipread.gui.widgets.checklist import Checklist
-from lipread.gui.widgets.parts import (
-    button,
-    column,
-    keeps_space_free,
-    label,
-    panel,
-    row,
-    telling_faults,
-)
+from lipread.gui.widgets.controls import button, keeps_space_free, label
+from lipread.gui.widgets.layouts import column, panel, row
 from lipread.recognition.calibration import ENGINES
 from lipread.recognition.reader import Reader
 from lipread.session.session import Session
 
-_STEPS = 10
+_STEPS = 10  # of the sensitivity slider
+_PATH_SHOWN = 40  # characters at the end of a model folder: what the tab has room for
 
 
-class Choices(QObject):
-    changed = Signal()
-
+class ChoiceTabs(QObject):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, settings = session, session.settings
@@ -42,7 +34,10 @@ class Choices(QObject):
         self.mirror = keeps_space_free(QCheckBox("Mirror the picture"))
         self.mirror.setChecked(settings.mirror)
         self.mirror.toggled.connect(self._choose_mirror)
-        models = button("Choose…", self._pick_model), button("Built in", lambda: self.use_model(""))
+        models = (
+            button("Choose…", self._pick_model),
+            button("Built in", lambda: session.use_model("")),
+        )
         form = QFormLayout()
         form.addRow("Sensitivit&y", self.sensitivity)
         form.addRow("", self._threshold)
@@ -59,33 +54,25 @@ class Choices(QObject):
         self.engine.setCurrentText(reader.engine)
         usual, taught = reader.threshold, reader.taught_threshold
         self._threshold.setText(f"Accepts from {usual:.0%} sure; if taught, from {taught:.0%}.")
-        self._model.setText(self._session.model_folder[-40:] or "Built in")
-
-    def use_model(self, folder: str) -> None:
-        with telling_faults(self.settings_tab):
-            self._session.use_model(folder)
-            self.changed.emit()
+        self._model.setText(self._session.model_folder[-_PATH_SHOWN:] or "Built in")
 
     def _pick_model(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self.settings_tab, "Choose a model folder"):
-            self.use_model(folder)
+            self._session.use_model(folder)
 
     def _choose_commands(self) -> None:
         # With nothing ticked the user is between two choices; the last one stands meanwhile.
         if ticked := self.commands.ticked:
             # Other profiles' commands are not shown here, and stay as they were.
             labels = dict.fromkeys([*self._session.settings.ignored, *self.commands.labels])
-            self._session.settings.ignored = [name for name in labels if name not in ticked]
-            self.changed.emit()
+            ignored = tuple(name for name in labels if name not in ticked)
+            self._session.change_settings(ignored=ignored)
 
     def _choose_engine(self, engine: str) -> None:
-        self._session.settings.engine = engine
-        self.changed.emit()
+        self._session.change_settings(engine=engine)
 
     def _choose_sensitivity(self, step: int) -> None:
-        self._session.settings.sensitivity = step / _STEPS
-        self.changed.emit()
+        self._session.change_settings(sensitivity=step / _STEPS)
 
     def _choose_mirror(self, mirror: bool) -> None:
-        self._session.settings.mirror = mirror
-        self.changed.emit()
+        self._session.change_settings(mirror=mirror)

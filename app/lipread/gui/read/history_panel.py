@@ -3,32 +3,21 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Signal
 from PySide6.QtGui import QCursor, QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QListWidget, QListWidgetItem, QMenu, QWidget
 
-from lipread.gui.bridge import PipelineBridge
-from lipread.gui.widgets.parts import (
-    button,
-    column,
-    keeps_space_free,
-    label,
-    literal,
-    named,
-    row,
-    telling_faults,
-)
+from lipread.gui.bridge import SessionBridge
+from lipread.gui.widgets.controls import button, keeps_space_free, label, literal, named
+from lipread.gui.widgets.layouts import column, row
+from lipread.gui.widgets.messages import showing_errors
 from lipread.recognition.lesson import NOT_A_COMMAND
 from lipread.session.history import Entry
-from lipread.session.session import Session
 
 
 class HistoryPanel(QWidget):
-    learned = Signal()
-
-    def __init__(self, session: Session, bridge: PipelineBridge) -> None:
+    def __init__(self, bridge: SessionBridge) -> None:
         super().__init__()
-        self._session, self._bridge = session, bridge
+        self._session = bridge.session
         self.list = keeps_space_free(named(QListWidget(), "History"))
         self.list.itemClicked.connect(self._offer_corrections)
         self.list.itemActivated.connect(self._offer_corrections)
@@ -40,6 +29,8 @@ class HistoryPanel(QWidget):
         hint = label("Click a row to correct it. Lipread learns from that.", 0.9)
         self.setLayout(column(self.list, hint, buttons))
         self.refresh()
+        bridge.entry_added.connect(self.add)
+        bridge.lessons_changed.connect(self.refresh)
 
     def add(self, entry: Entry) -> None:
         self.list.insertItem(0, _line(entry))
@@ -48,14 +39,14 @@ class HistoryPanel(QWidget):
     def refresh(self) -> None:
         self.list.clear()
         self.list.addItems([_line(entry) for entry in reversed(self._session.history.entries)])
-        self.undo.setEnabled(self._session.can_undo)
+        self.undo.setEnabled(self._session.lesson_book.can_undo)
 
     def _offer_corrections(self, item: QListWidgetItem) -> None:
-        if self._bridge.reader is None or self.menu.isVisible():
+        if self._session.reader is None or self.menu.isVisible():
             return
         entry = self._session.history.entries[-1 - self.list.row(item)]
         likeliest = [guess.label for guess in entry.reading.guesses]
-        rest = [name for name in self._bridge.reader.labels if name not in likeliest]
+        rest = [name for name in self._session.reader.labels if name not in likeliest]
         self.menu.clear()
         for group in (likeliest, [NOT_A_COMMAND], rest):
             for name in group:
@@ -66,16 +57,14 @@ class HistoryPanel(QWidget):
         self.menu.popup(QCursor.pos() if self.list.underMouse() else below)
 
     def _correct(self, entry: Entry, name: str) -> None:
-        with telling_faults(self):
-            self._session.correct(entry, name)
+        with showing_errors(self):
+            self._session.lesson_book.correct(entry, name)
         self.refresh()
-        self.learned.emit()
 
     def _undo(self) -> None:
-        with telling_faults(self):
-            self._session.undo()
+        with showing_errors(self):
+            self._session.lesson_book.undo()
         self.refresh()
-        self.learned.emit()
 
     def _copy(self) -> None:
         QGuiApplication.clipboard().setText(self._session.history.as_text())
@@ -84,7 +73,7 @@ class HistoryPanel(QWidget):
         kinds = "Text (*.txt);;Spreadsheet (*.csv)"
         name, _ = QFileDialog.getSaveFileName(self, "Save the history", "history.txt", kinds)
         if name:
-            with telling_faults(self):
+            with showing_errors(self):
                 self._session.history.save(Path(name))
 
     def _clear(self) -> None:

@@ -1,30 +1,30 @@
 """The main page: the video, the word, and all that explains the word."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QGridLayout, QTabWidget, QWidget
 
 from lipread.capture.synthetic import SyntheticSpeaker
-from lipread.gui.bridge import PipelineBridge
-from lipread.gui.read.choices_panel import Choices
+from lipread.gui.bridge import SessionBridge
+from lipread.gui.read.choices_panel import ChoiceTabs
 from lipread.gui.read.history_panel import HistoryPanel
-from lipread.gui.widgets.gauges import Bars, PatchView, SpeechMeter
-from lipread.gui.widgets.parts import STRETCH, column, keeps_space_free, label, panel, row
+from lipread.gui.widgets.controls import keeps_space_free, label
+from lipread.gui.widgets.gauges import ConfidenceBars, PatchView, SpeechMeter
+from lipread.gui.widgets.layouts import STRETCH, column, panel, row
 from lipread.gui.widgets.video_view import VideoView
-from lipread.recognition.reading import Reading
-from lipread.session.guidance import Guidance
-from lipread.session.session import Session
 from lipread.tracking.detector import TrackedFrame
 from lipread.tracking.status import State, Status
 
-_NOTICE_STAYS = 3000  # milliseconds
+_NOTICE_DURATION = 3000  # milliseconds
 _IDLE_TITLES = {State.LOST: "No camera", State.FAILED: "That did not work", State.ENDED: "The end"}
 
 
 class ReadPage(QWidget):
-    def __init__(self, session: Session, bridge: PipelineBridge, offers: list[QWidget]) -> None:
+    def __init__(self, bridge: SessionBridge, offers: Sequence[QWidget]) -> None:
         """`offers` are the buttons to show in place of a missing picture."""
         super().__init__()
-        self._session, self._bridge, self._guidance = session, bridge, Guidance()
+        self._session = bridge.session
         self.video = VideoView(bridge)
         self.video.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._idle_title = label(scale=2.2, bold=True, wrap=False)
@@ -33,16 +33,21 @@ class ReadPage(QWidget):
         self.idle = panel(column(STRETCH, title, row(STRETCH, *offers, STRETCH), STRETCH))
         self.video.setLayout(column(self.idle))
         self.line = label(scale=1.5, bold=True)
-        self._notice = QTimer(self, singleShot=True, interval=_NOTICE_STAYS)
+        self._notice = QTimer(self, singleShot=True, interval=_NOTICE_DURATION)
         self._notice.timeout.connect(self._refresh_line)
         self._patch, self._meter = PatchView(), SpeechMeter()
         self._patch.setFixedSize(96, 60)
         self._meter.setFixedSize(220, 60)
-        self.guesses, self.votes = Bars("Top guesses", 3, 34), Bars("Members' votes", 4, 25)
-        self.history, self.choices = HistoryPanel(session, bridge), Choices(session)
+        self.guesses, self.votes = (
+            ConfidenceBars("Top guesses", 3, 34),
+            ConfidenceBars("Classifiers", 4, 25),
+        )
+        self.history, self.choices = HistoryPanel(bridge), ChoiceTabs(bridge.session)
         self._lay_out()
         bridge.status.connect(self._show_status)
         bridge.tracked.connect(self._show_tracked)
+        bridge.reading.connect(self._show_reading)
+        bridge.notice.connect(self._show_notice)
         bridge.reader_changed.connect(self.choices.show_reader)
 
     def _lay_out(self) -> None:
@@ -57,45 +62,41 @@ class ReadPage(QWidget):
         self.tabs.addTab(self.history, "&History")
         self.tabs.addTab(self.choices.commands_tab, "&Commands")
         self.tabs.addTab(self.choices.settings_tab, "&Settings")
-        headings = label("Top guesses", bold=True), label("Members' votes", bold=True)
+        headings = label("Top guesses", bold=True), label("Classifiers", bold=True)
         side = panel(column(headings[0], self.guesses, headings[1], self.votes, self.tabs))
         side.setFixedWidth(360)
         main = column(self.video, strip)
         main.setStretch(0, 1)
         self.setLayout(row(main, side))
 
-    def show_reading(self, reading: Reading) -> None:
+    def _show_reading(self) -> None:
+        reading = self._session.reading_mode.latest
         self.guesses.show_guesses(reading)
         self.votes.show_votes(reading)
-        if reading.final and self._bridge.source:
-            self.history.add(self._session.history.add(reading, self._bridge.source.live))
 
-    def notify(self, text: str) -> None:
+    def _show_notice(self, text: str) -> None:
         """Borrow the line for a few seconds."""
         if text:
             self.line.setText(text)
             self._notice.start()
 
     def _show_status(self, status: Status) -> None:
-        self._guidance.note_status(status)
         self._notice.stop()
         self.idle.setVisible(status.state in _IDLE_TITLES)
         self._idle_title.setText(_IDLE_TITLES.get(status.state, ""))
-        is_synthetic = isinstance(self._bridge.source, SyntheticSpeaker)
+        is_synthetic = isinstance(self._session.source, SyntheticSpeaker)
         self.video.badge = "Synthetic speaker: not a real person" if is_synthetic else ""
         self._show_tracked(None)
 
     def _show_tracked(self, tracked: TrackedFrame | None) -> None:
-        if tracked:
-            self._guidance.note_tracked(tracked)
         self._patch.show_tracked(tracked)
         self._meter.show_tracked(tracked)
         self._refresh_line()
 
     def _refresh_line(self) -> None:
         if not self._notice.isActive():
-            live = self._bridge.source is not None and self._bridge.source.live
+            live = self._session.is_live
             ready = (
                 "Mouth a command, or hold Space while you do." if live else "Watching the video."
             )
-            self.line.setText(self._guidance.line(ready))
+            self.line.setText(self._session.guidance.line(ready))

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QWidget
 from lipread.capture.microphone import play
 from lipread.capture.video import VideoFile
 from lipread.corpus.movie import read_sound
-from lipread.gui.widgets.parts import Dialog, column
+from lipread.gui.widgets.controls import Dialog
+from lipread.gui.widgets.layouts import column
 from lipread.gui.widgets.video_view import VideoView
 
 

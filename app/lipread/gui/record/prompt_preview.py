@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QSpinBox, QTableView, QWid
 from lipread.corpus.prompt_file import SEPARATORS, Layout, PromptFile, Rows, Selection
 from lipread.corpus.prompts import Prompt
 from lipread.errors import CorpusError
-from lipread.gui.widgets.parts import column, label, named
+from lipread.gui.widgets.controls import label, named
+from lipread.gui.widgets.layouts import column
 
 _Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole

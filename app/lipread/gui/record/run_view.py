@@ -3,29 +3,22 @@
 from collections.abc import Callable
 from math import ceil
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
-from lipread.gui.bridge import PipelineBridge
+from lipread.gui.bridge import SessionBridge
 from lipread.gui.record.playback_dialog import PlaybackDialog
-from lipread.gui.widgets.parts import (
-    DOUBT,
-    GOOD,
-    MIST,
-    NIGHT,
-    SNOW,
-    STRETCH,
-    button,
-    column,
-    draw_text,
-    row,
-    telling_faults,
-)
+from lipread.gui.theme import BACKGROUND, FOREGROUND, MUTED, SUCCESS, WARNING
+from lipread.gui.widgets.controls import button
+from lipread.gui.widgets.layouts import STRETCH, column, row
+from lipread.gui.widgets.messages import showing_errors
+from lipread.gui.widgets.painting import draw_text
 from lipread.gui.widgets.video_view import VideoView
 from lipread.recording.run import Phase, RecordingRun
+from lipread.session.modes.recording import RecordingMode
 
-_PROCEED = {
+_PROCEED_TEXTS = {
     Phase.READY: "Start",
     Phase.COUNTDOWN: "Wait",
     Phase.RECORDING: "Stop",
@@ -33,35 +26,36 @@ _PROCEED = {
 }
 
 
-class Cue(QWidget):
+class PromptView(QWidget):
     """Four lines, readable from the speaker's chair: progress, prompt, hint, what to do."""
 
-    _HEIGHTS = ((0.03, 0.09), (0.16, 0.38), (0.54, 0.15), (0.76, 0.18))
+    _LINE_PLACES = ((0.03, 0.09), (0.16, 0.38), (0.54, 0.15), (0.76, 0.18))
+    """The top and the height of each line, as shares of the view."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.lines, self._colour = ("", "", "", ""), SNOW
+        self.lines, self._colour = ("", "", "", ""), FOREGROUND
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
-    def show_sitting(self, run: RecordingRun | None) -> None:
+    def show_run(self, run: RecordingRun | None) -> None:
         lines = (
             _lines(run)
             if run
             else ("", "Nobody yet", "", "Add a speaker, or click one in the grid.")
         )
-        colours = {Phase.RECORDING: GOOD, Phase.REVIEW: DOUBT}
-        self._colour = colours.get(run.phase, SNOW) if run else SNOW
+        colours = {Phase.RECORDING: SUCCESS, Phase.REVIEW: WARNING}
+        self._colour = colours.get(run.phase, FOREGROUND) if run else FOREGROUND
         if lines != self.lines:
             self.lines = lines
             self.setAccessibleName(" ".join(lines))
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        inks = MIST, SNOW, MIST, self._colour
+        inks = MUTED, FOREGROUND, MUTED, self._colour
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), NIGHT)
+            painter.fillRect(self.rect(), BACKGROUND)
             for index, (text, ink, (top, height)) in enumerate(
-                zip(self.lines, inks, self._HEIGHTS)
+                zip(self.lines, inks, self._LINE_PLACES)
             ):
                 box = self.rect().toRectF().adjusted(16, top * self.height(), -16, 0)
                 box.setHeight(height * self.height())
@@ -86,12 +80,10 @@ def _lines(run: RecordingRun) -> tuple[str, str, str, str]:
 
 
 class RecordingRunView(QWidget):
-    changed = Signal()
-
-    def __init__(self, bridge: PipelineBridge) -> None:
+    def __init__(self, mode: RecordingMode, bridge: SessionBridge) -> None:
         super().__init__()
-        self.run: RecordingRun | None = None
-        self.cue, self.video = Cue(), VideoView(bridge, words=False)
+        self._mode = mode
+        self.cue, self.video = PromptView(), VideoView(bridge, words=False)
         self.proceed = self._control("Start (Space)", "Space", RecordingRun.proceed)
         self.retake = self._control("Retake (R)", "R", RecordingRun.retake)
         self.pause = self._control("Pause (Esc)", "Esc", RecordingRun.pause)
@@ -110,14 +102,14 @@ class RecordingRunView(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def refresh(self) -> None:
-        run = self.run
-        self.cue.show_sitting(run)
+        run = self._mode.run
+        self.cue.show_run(run)
         phase = run.phase if run else None
-        text = f"{_PROCEED.get(phase or Phase.READY, 'Start')} (Space)"
+        text = f"{_PROCEED_TEXTS.get(phase or Phase.READY, 'Start')} (Space)"
         if text != self.proceed.text():
             self.proceed.setText(text)
             self.proceed.setShortcut(QKeySequence("Space"))  # a new text clears it
-        self.proceed.setEnabled(phase in _PROCEED)
+        self.proceed.setEnabled(phase in _PROCEED_TEXTS)
         self.pause.setEnabled(phase in (Phase.COUNTDOWN, Phase.RECORDING))
         self.skip.setEnabled(phase not in (None, Phase.DONE))
         self.retake.setEnabled(phase is not None)
@@ -126,9 +118,9 @@ class RecordingRunView(QWidget):
 
     def _control(self, text: str, key: str, step: Callable[[RecordingRun], None]) -> QPushButton:
         def clicked() -> None:
-            if self.run:
-                step(self.run)
-                self.changed.emit()
+            if self._mode.run:
+                step(self._mode.run)
+                self._mode.changed()
 
         widget = button(text, clicked)
         widget.setShortcut(QKeySequence(key))
@@ -137,5 +129,5 @@ class RecordingRunView(QWidget):
     def _play_back(self, run: RecordingRun) -> None:
         run.pause()
         if run.video:
-            with telling_faults(self):
+            with showing_errors(self):
                 PlaybackDialog(run.video, self).open()

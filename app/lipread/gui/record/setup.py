@@ -1,4 +1,4 @@
-"""The recorder's forms: a new corpus, a new speaker, and the devices."""
+"""The recorder's forms: a new corpus and a new speaker."""
 
 from pathlib import Path
 
@@ -14,28 +14,19 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from lipread.capture.camera import PREFIX, Camera, Mode
-from lipread.capture.microphone import Microphone
 from lipread.corpus.prompt_file import PromptFile
 from lipread.corpus.prompts import PROMPT_SETS, Prompt
 from lipread.corpus.recorded import MOST_TAKES, RecordedCorpus, Speaker
 from lipread.gui.record.prompt_preview import PromptPreview
-from lipread.gui.widgets.camera_picker import CameraPicker
-from lipread.gui.widgets.microphone_picker import MicrophonePicker
-from lipread.gui.widgets.parts import (
-    STRETCH,
-    Dialog,
-    button,
-    keeps_space_free,
-    label,
-    row,
-    telling_faults,
-)
+from lipread.gui.widgets.controls import Dialog, button, label
+from lipread.gui.widgets.layouts import STRETCH, row
+from lipread.gui.widgets.messages import showing_errors
 from lipread.labels import LONGEST_TEXT
-from lipread.session.settings import Settings
 
-_MODES = (Mode(1920, 1080), Mode(1280, 720), Mode(1280, 720, 60), Mode(640, 480))
 _SIZE_WITH_PREVIEW = QSize(760, 600)  # fits a screen of 1280x720
+_MOST_PRACTICE_TAKES = 9
+_USUAL_TAKES = 5
+_PROMPTS_LISTED = 10  # in the summary; about what two lines hold
 _CONSENT = "They agree that video of their face, and their voice, is stored in this corpus."
 
 
@@ -51,8 +42,8 @@ def font_warning(font: QFont, text: str) -> str:
     )
 
 
-def _spin(low: int, high: int, value: int, suffix: str = "") -> QSpinBox:
-    return QSpinBox(minimum=low, maximum=high, value=value, suffix=suffix)
+def _spin(low: int, high: int, value: int) -> QSpinBox:
+    return QSpinBox(minimum=low, maximum=high, value=value)
 
 
 class CorpusDialog(Dialog):
@@ -64,7 +55,10 @@ class CorpusDialog(Dialog):
         self._preview: PromptPreview | None = None
         self.prompts, self._summary = QComboBox(), label()
         self.prompts.addItems(list(PROMPT_SETS))
-        self.takes, self.shuffled = _spin(1, MOST_TAKES, 5), QCheckBox("Shuffle each round")
+        self.takes, self.shuffled = (
+            _spin(1, MOST_TAKES, _USUAL_TAKES),
+            QCheckBox("Shuffle each round"),
+        )
         self.shuffled.setChecked(True)
         self.make = button("&Create", self._make)
         form = self._form = QFormLayout(self)
@@ -87,7 +81,8 @@ class CorpusDialog(Dialog):
 
     def _show_prompts(self) -> None:
         texts = [prompt.text for prompt in self._chosen_prompts()]
-        listed = f"{len(texts)} prompts: {' · '.join(texts[:10])}{' …' * (len(texts) > 10)}"
+        more = " …" if len(texts) > _PROMPTS_LISTED else ""
+        listed = f"{len(texts)} prompts: {' · '.join(texts[:_PROMPTS_LISTED])}{more}"
         self._summary.setText(font_warning(self.font(), "".join(texts)) or listed if texts else "")
         self.make.setEnabled(bool(texts))
         if self._preview:
@@ -97,7 +92,7 @@ class CorpusDialog(Dialog):
         kinds = "Prompts (*.txt *.csv *.tsv);;All files (*)"
         name, _ = QFileDialog.getOpenFileName(self, "Prompts", "", kinds)
         if name:
-            with telling_faults(self):
+            with showing_errors(self):
                 self._preview_file(PromptFile(Path(name)))
 
     def _preview_file(self, file: PromptFile) -> None:
@@ -113,7 +108,7 @@ class CorpusDialog(Dialog):
 
     def _make(self) -> None:
         prompts, shuffled = self._chosen_prompts(), self.shuffled.isChecked()
-        with telling_faults(self):
+        with showing_errors(self):
             self.made.emit(
                 RecordedCorpus.create(self._folder, prompts, self.takes.value(), shuffled)
             )
@@ -132,7 +127,7 @@ class SpeakerDialog(Dialog):
         self.voice, self.consent = QComboBox(), QCheckBox(_CONSENT)
         self.voice.addItem("Speaks aloud", "aloud")
         self.voice.addItem("Mouths silently", "silent")
-        self.practice = _spin(0, 9, 1)
+        self.practice = _spin(0, _MOST_PRACTICE_TAKES, 1)
         self.add = button("&Add", self._add)
         self.add.setEnabled(False)
         self.consent.toggled.connect(self.add.setEnabled)
@@ -145,72 +140,6 @@ class SpeakerDialog(Dialog):
 
     def _add(self) -> None:
         facts = self.name.text(), self.voice.currentData(), self.consent.isChecked()
-        with telling_faults(self):
+        with showing_errors(self):
             self.added.emit(self._corpus.add_speaker(*facts), self.practice.value())
             self.accept()
-
-
-class Devices(QWidget):
-    """Shows the recorder's settings, and keeps them up to date."""
-
-    changed = Signal()
-    pace_changed = Signal()
-
-    def __init__(self, settings: Settings) -> None:
-        super().__init__()
-        self._settings, chosen = settings, settings.recorder
-        self._cameras = CameraPicker()
-        self._cameras.show_source(settings.camera)
-        self._cameras.picked.connect(self._pick_camera)
-        self._camera: Camera | None = None
-        self.mode, self.pace = QComboBox(), QComboBox()
-        self.mode.addItems([f"{mode.width}x{mode.height}, {mode.fps} fps" for mode in _MODES])
-        self.mode.setCurrentText(chosen.mode)
-        self.microphones = MicrophonePicker(chosen.microphone)
-        self.microphones.setMaximumWidth(220)
-        self.pace.addItems(["Hands-free", "Start and stop by key"])
-        self.pace.setCurrentIndex(not chosen.hands_free)
-        self.countdown = keeps_space_free(_spin(0, 9, chosen.countdown, " s countdown"))
-        self.mode.activated.connect(self._pick_mode)
-        self.microphones.picked.connect(self._pick_microphone)
-        self.microphones.failed.connect(self.changed)
-        self.pace.activated.connect(self._pick_pace)
-        self.countdown.valueChanged.connect(self._pick_pace)
-        boxes = self.mode, self.microphones, self.pace
-        for box, name in zip(boxes, ("Camera mode", "Microphone", "Pace")):
-            keeps_space_free(box).setAccessibleName(name)
-        layout = row(self._cameras, *boxes, self.countdown, STRETCH)
-        layout.setContentsMargins(0, 0, 0, 0)
-        self.setLayout(layout)
-
-    def camera(self) -> Camera:
-        """The same object until the user picks a device, so that it need not be reopened."""
-        if self._camera is None:
-            which = self._settings.camera.removeprefix(PREFIX)
-            self._camera = Camera(which, _MODES[self.mode.currentIndex()])
-        return self._camera
-
-    def open_microphone(self) -> tuple[Microphone | None, str]:
-        """The microphone or None, and a few words about it."""
-        return self.microphones.open()
-
-    def _pick_camera(self, name: str) -> None:
-        self._settings.camera = name
-        self._reopen()
-
-    def _pick_mode(self) -> None:
-        self._settings.recorder.mode = self.mode.currentText()
-        self._reopen()
-
-    def _pick_microphone(self, name: str) -> None:
-        self._settings.recorder.microphone = name
-        self._reopen()
-
-    def _reopen(self) -> None:
-        self._camera = None
-        self.changed.emit()
-
-    def _pick_pace(self) -> None:
-        self._settings.recorder.hands_free = self.pace.currentIndex() == 0
-        self._settings.recorder.countdown = self.countdown.value()
-        self.pace_changed.emit()

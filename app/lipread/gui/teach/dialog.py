@@ -1,62 +1,38 @@
 """Teaching: choose commands, mouth each three times, try them."""
 
-from collections.abc import Sequence
-
-from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
-from lipread.gui.bridge import PipelineBridge
+from lipread.gui.bridge import SessionBridge
 from lipread.gui.widgets.checklist import Checklist
-from lipread.gui.widgets.gauges import PuppetView
-from lipread.gui.widgets.parts import (
-    STRETCH,
-    Dialog,
-    button,
-    column,
-    confirm,
-    is_space,
-    label,
-    panel,
-    row,
-    telling_faults,
-)
+from lipread.gui.widgets.controls import Dialog, button, is_space, label
+from lipread.gui.widgets.layouts import STRETCH, column, panel, row
+from lipread.gui.widgets.messages import confirm, showing_errors
+from lipread.gui.widgets.synthetic_speaker_view import SyntheticSpeakerView
 from lipread.gui.widgets.video_view import VideoView
 from lipread.labels import LONGEST_TEXT, checked, spelled_as_in
-from lipread.recognition.lesson import Lesson
 from lipread.recognition.reader import Reader
-from lipread.recognition.reading import Reading
-from lipread.session.guidance import Guidance
-from lipread.session.session import Session
-from lipread.teaching.enrolment import TAKES, Enrolment
-from lipread.tracking.detector import TrackedFrame
-from lipread.tracking.gate import LONG_PAUSE
-from lipread.tracking.status import State, Status
+from lipread.session.modes.teaching import TeachingMode
+from lipread.teaching.enrolment import TAKES
 
 
 class TeachDialog(Dialog):
-    learned = Signal()
-
-    def __init__(
-        self, session: Session, bridge: PipelineBridge, reader: Reader, parent: QWidget
-    ) -> None:
+    def __init__(self, mode: TeachingMode, bridge: SessionBridge, parent: QWidget) -> None:
         super().__init__("Teach Lipread", parent)
-        self._session, self._bridge, self._reader = session, bridge, reader
-        self.enrolment: Enrolment | None = None
-        self._guidance = Guidance()
-        self._guidance.note_status(Status(State.RUNNING))
-        self._now = self._asked = 0.0
+        self._mode, self._session, self._bridge = mode, mode.session, bridge
+        assert self._session.reader
+        self._reader = self._session.reader
         self.pages = QStackedWidget()
         self.pages.addWidget(self._choosing_page())
         self.pages.addWidget(self._mouthing_page())
         self.setLayout(column(self.pages))
         self.resize(900, 600)
-        self._show_reader(reader)
+        self._show_reader(self._reader)
         bridge.reader_changed.connect(self._show_reader)
-        bridge.status.connect(self._note_status)
-        bridge.tracked.connect(self._note_sight)
-        bridge.reading.connect(self._note_reading)
-        self.finished.connect(lambda: bridge.allow_pause(0))
+        bridge.status.connect(self._show_guidance)
+        bridge.tracked.connect(self._show_guidance)
+        bridge.mode_changed.connect(self._refresh)
+        self.finished.connect(lambda: mode.leave())
 
     def _choosing_page(self) -> QWidget:
         self.commands = Checklist()
@@ -67,7 +43,7 @@ class TeachDialog(Dialog):
         self.commands.changed.connect(self._allow_start)
         self.new.textChanged.connect(self._allow_start)
         about = "You will mouth each three times. Only your lips are kept, never your face."
-        forget = button("&Forget the ticked", self._forget)
+        forget = button("&Remove selected commands", self._forget)
         return panel(
             column(
                 label("Which commands?", 1.6, bold=True),
@@ -79,15 +55,14 @@ class TeachDialog(Dialog):
         )
 
     def _mouthing_page(self) -> QWidget:
-        self.video, self._synthetic_face = VideoView(self._bridge, words=False), PuppetView()
-        self.video.mirror = self._session.settings.mirror
-        self._synthetic_face.setMaximumWidth(280)
+        self.video, self._example = VideoView(self._bridge, words=False), SyntheticSpeakerView()
+        self._example.setMaximumWidth(280)
         self.prompt, self._progress = label(scale=3, bold=True), label(scale=1.2)
         self.message, self._line = label(scale=1.3, bold=True), label()
-        self._again = button("Start this one &again", self._start_again)
-        self._skip = button("S&kip", self._skip_command)
+        self._again = button("Start this one &again", self._mode.restart_command)
+        self._skip = button("S&kip", self._mode.skip_command)
         buttons = row(self._again, self._skip, STRETCH, button("&Done", self.accept))
-        views = row(self.video, self._synthetic_face)
+        views = row(self.video, self._example)
         layout = column(self._progress, self.prompt, views, self.message, self._line, buttons)
         layout.setStretch(2, 1)
         return panel(layout)
@@ -103,7 +78,7 @@ class TeachDialog(Dialog):
     def _add(self) -> None:
         if not self.new.text().strip():
             return
-        with telling_faults(self):
+        with showing_errors(self):
             labels = self.commands.labels
             name = spelled_as_in(labels, checked(self.new.text()))
             ticked, taught = [*self.commands.ticked, name], self._reader.templates.taught
@@ -112,78 +87,48 @@ class TeachDialog(Dialog):
 
     def _forget(self) -> None:
         def forget() -> None:
-            with telling_faults(self):
+            with showing_errors(self):
                 for name in names:
-                    self._session.forget(name)
-            self.learned.emit()
+                    self._session.lesson_book.forget(name)
 
         if names := [n for n in self.commands.ticked if n in self._reader.templates.taught]:
-            confirm(self, f"Forget your takes of {', '.join(names)}?", "Forget", forget)
+            confirm(self, f"Remove your takes of {', '.join(names)}?", "Remove", forget)
 
     def _begin(self) -> None:
         self._add()
-        reader = self._reader
-        self.enrolment = Enrolment(reader.model, self.commands.ticked, reader.templates, self._keep)
         self.pages.setCurrentIndex(1)
         self.setFocus()
-        self._ask("Look at the camera, rest your lips, then mouth it.")
+        self._mode.begin(self.commands.ticked)
 
-    def _start_again(self) -> None:
-        assert self.enrolment
-        self.enrolment.start_again()
-        self._ask("From the first take.")
-
-    def _skip_command(self) -> None:
-        assert self.enrolment
-        self.enrolment.skip()
-        self._ask("")
-
-    def _ask(self, message: str) -> None:
-        assert self.enrolment
-        name, count = self.enrolment.label, len(self.enrolment.takes)
-        self._asked = self._now
-        self.message.setText(message)
-        self._synthetic_face.setVisible(self._synthetic_face.say(name))
+    def _refresh(self) -> None:
+        enrolment = self._mode.enrolment
+        if enrolment is None:
+            return
+        name, count = enrolment.label, len(enrolment.takes)
+        self.message.setText(self._mode.message)
+        self.video.show_reading(self._mode.trial)
+        self._example.setVisible(self._example.say(name))
         self._again.setVisible(name is not None)
         self._skip.setVisible(name is not None)
-        self._bridge.allow_pause(LONG_PAUSE if name else 0)
         if name is None:
             self._progress.setText("Mouth any command. If one is misread, teach it again.")
             self.prompt.setText("Now try it")
         else:
-            place = f"Command {self.enrolment.position + 1} of {len(self.enrolment.labels)}"
+            place = f"Command {enrolment.position + 1} of {len(enrolment.labels)}"
             dots = " ".join("●" * count + "○" * (TAKES - count))
             self._progress.setText(f"{place}, take {count + 1} of {TAKES}    {dots}")
             self.prompt.setText(name)
 
-    def _note_status(self, status: Status) -> None:
-        self._guidance.note_status(status)
-        self._line.setText(self._guidance.line(""))
-
-    def _note_sight(self, tracked: TrackedFrame) -> None:
-        self._now = tracked.time
-        self._guidance.note_tracked(tracked)
-        self._line.setText(self._guidance.line("Hands-free, or hold Space while you mouth it."))
-
-    def _note_reading(self, reading: Reading) -> None:
-        if self.enrolment is None:
-            return
-        if self.enrolment.label is None:
-            self.video.show_reading(reading)
-        elif reading.final and reading.utterance.start >= self._asked:
-            with telling_faults(self):
-                self._ask(self.enrolment.offer(reading.utterance))
-
-    def _keep(self, lessons: Sequence[Lesson]) -> None:
-        self._session.learn(lessons)
-        self.learned.emit()
+    def _show_guidance(self) -> None:
+        ready = "Hands-free, or hold Space while you mouth it."
+        self._line.setText(self._session.guidance.line(ready))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if is_space(event):
-            self._bridge.hold(True)
+            self._session.hold(True)
         else:
             super().keyPressEvent(event)
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         if is_space(event):
-            self._bridge.hold(False)
+            self._session.hold(False)

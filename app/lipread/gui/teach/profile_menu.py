@@ -3,19 +3,18 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QMenu, QPushButton
 
-from lipread.gui.widgets.parts import confirm, keeps_space_free, literal, telling_faults
-from lipread.recognition.profile import SUFFIX, Profile
+from lipread.gui.widgets.controls import keeps_space_free, literal
+from lipread.gui.widgets.messages import confirm, showing_errors
+from lipread.recognition.profile import SUFFIX, Profile, Profiles
 from lipread.session.session import Session
 
-_KIND = f"Lipread profile (*{SUFFIX})"
+_NAME_SHOWN = 20  # characters that the button has room for
+_FILE_FILTER = f"Lipread profile (*{SUFFIX})"
 
 
 class ProfileMenu(QPushButton):
-    changed = Signal()
-
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -25,13 +24,14 @@ class ProfileMenu(QPushButton):
         self.refresh()
 
     def refresh(self) -> None:
-        name = self._session.profile.name if self._session.profile else "none"
-        self.setText(f"&Profile: {literal(name[:20])}")
+        profile = self._session.lesson_book.profile
+        name = profile.name if profile else "none"
+        self.setText(f"&Profile: {literal(name[:_NAME_SHOWN])}")
 
     def _fill(self) -> None:
         self.entries.clear()
-        current = self._session.profile
-        for name in ("", *(profile.name for profile in self._session.profiles.scan()[0])):
+        current = self._session.lesson_book.profile
+        for name in ("", *(profile.name for profile in Profiles().scan()[0])):
             action = self.entries.addAction(literal(name) or "No profile")
             action.triggered.connect(lambda _=False, name=name: self._switch(lambda: name))
             action.setCheckable(True)
@@ -46,34 +46,33 @@ class ProfileMenu(QPushButton):
 
     def _switch(self, prepare: Callable[[], str]) -> None:
         """Do something that may fail, and then use the profile that it names."""
-        with telling_faults(self):
+        with showing_errors(self):
             self._session.use_profile(prepare())
-        self.changed.emit()
 
     def _create(self) -> None:
         name, given = QInputDialog.getText(self, "New profile", "Whose lips will it learn?")
         if given:
-            self._switch(lambda: self._session.profiles.create(name).name)
+            self._switch(lambda: Profiles().create(name).name)
 
     def _rename(self, profile: Profile) -> None:
         name, given = QInputDialog.getText(self, "Rename", "New name", text=profile.name)
         if given:
-            self._switch(lambda: self._session.profiles.rename(profile, name).name)
+            self._switch(lambda: Profiles().rename(profile, name).name)
 
     def _import(self) -> None:
-        path, _ = QFileDialog.getOpenFileName(self, "Import a profile", "", _KIND)
+        path, _ = QFileDialog.getOpenFileName(self, "Import a profile", "", _FILE_FILTER)
         if path:
-            self._switch(lambda: self._session.profiles.import_file(Path(path)).name)
+            self._switch(lambda: Profiles().import_file(Path(path)).name)
 
     def _export(self, profile: Profile) -> None:
-        path, _ = QFileDialog.getSaveFileName(self, "Export", f"profile{SUFFIX}", _KIND)
+        path, _ = QFileDialog.getSaveFileName(self, "Export", f"profile{SUFFIX}", _FILE_FILTER)
         if path:
-            with telling_faults(self):
+            with showing_errors(self):
                 profile.export(Path(path))
 
     def _delete(self, profile: Profile) -> None:
         def delete() -> str:
-            self._session.profiles.delete(profile)
+            Profiles().delete(profile)
             return ""
 
         question = f"Delete “{profile.name}” and all that it has learned? This cannot be undone."

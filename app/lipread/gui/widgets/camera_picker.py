@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QComboBox
 from lipread.capture.camera import PREFIX
 from lipread.capture.camera_list import find_camera, list_cameras
 from lipread.gui.widgets.background import BackgroundCall
-from lipread.gui.widgets.parts import keeps_space_free
+from lipread.gui.widgets.controls import keeps_space_free
 
 
 class CameraPicker(QComboBox):

@@ -5,7 +5,8 @@ from collections.abc import Collection, Sequence
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from lipread.gui.widgets.parts import button, column, keeps_space_free, named, row
+from lipread.gui.widgets.controls import button, keeps_space_free, named
+from lipread.gui.widgets.layouts import column, row
 from lipread.vocabulary import PHRASES, WORDS
 
 _STATES = {True: Qt.CheckState.Checked, False: Qt.CheckState.Unchecked}

@@ -1,22 +1,19 @@
 """What the recogniser sees and thinks: the lip patch, the speech meter, bars of confidence."""
 
-import time
 from collections import deque
 from collections.abc import Sequence
 
-from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from lipread.capture.frame import Frame
-from lipread.capture.synthetic import load_synthetic_face, widened
-from lipread.gui.widgets.parts import DOUBT, GOOD, MIST, NIGHT, draw_text, to_image
-from lipread.gui.widgets.video_view import VideoView
+from lipread.gui.theme import ACCENT, BACKGROUND, MUTED, SUCCESS, WARNING
+from lipread.gui.widgets.painting import draw_text, to_image
 from lipread.recognition.reading import Guess, Reading
 from lipread.tracking.detector import TrackedFrame
 from lipread.tracking.utterance import RATE
 
-MEMBER_NAMES = {
+CLASSIFIER_NAMES = {
     "cnn": "3D CNN",
     "sif": "SIF",
     "mip": "MIP",
@@ -39,7 +36,7 @@ class PatchView(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), NIGHT)
+            painter.fillRect(self.rect(), BACKGROUND)
             if self._image:
                 painter.drawImage(self.rect(), self._image)
 
@@ -47,11 +44,13 @@ class PatchView(QWidget):
 class SpeechMeter(QWidget):
     """The last few seconds of lip motion, against the gate's threshold."""
 
-    _FULL = 0.06  # the motion that fills the height
+    _FULL_SCALE = 0.06  # the motion that fills the height
+    _GAMMA = 0.6  # lifts faint motion, so that the threshold stands clear of the floor
+    _FRAMES_SHOWN = 4 * RATE  # four seconds
 
     def __init__(self) -> None:
         super().__init__()
-        self._levels: deque[tuple[float, bool]] = deque(maxlen=4 * RATE)
+        self._levels: deque[tuple[float, bool]] = deque(maxlen=self._FRAMES_SHOWN)
         self._threshold = 0.0
         self.setMinimumSize(160, 60)
         self.setAccessibleName("Speech meter")
@@ -65,23 +64,23 @@ class SpeechMeter(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        width, height, step = self.width(), self.height(), self.width() / (4 * RATE)
+        width, height, step = self.width(), self.height(), self.width() / (self._FRAMES_SHOWN)
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), NIGHT)
+            painter.fillRect(self.rect(), BACKGROUND)
             for age, (motion, speaking) in enumerate(self._levels, 1):
                 top = self._level(motion)
                 bar = QRectF(width - age * step, top, step - 1, height - top)
-                painter.fillRect(bar, GOOD if speaking else MIST)
+                painter.fillRect(bar, SUCCESS if speaking else MUTED)
             if self._levels:
                 line = self._level(self._threshold)
-                painter.setPen(QPen(DOUBT, 1, Qt.PenStyle.DashLine))
+                painter.setPen(QPen(WARNING, 1, Qt.PenStyle.DashLine))
                 painter.drawLine(QPointF(0, line), QPointF(width, line))
 
     def _level(self, motion: float) -> float:
-        return (self.height() - 1) * (1 - min(motion / self._FULL, 1) ** 0.6)
+        return (self.height() - 1) * (1 - min(motion / self._FULL_SCALE, 1) ** self._GAMMA)
 
 
-class Bars(QWidget):
+class ConfidenceBars(QWidget):
     """Rows of a name, a guess and its confidence. The text grows with the widget."""
 
     def __init__(self, name: str, count: int, row_height: int) -> None:
@@ -97,7 +96,7 @@ class Bars(QWidget):
 
     def show_votes(self, reading: Reading | None) -> None:
         votes = reading.votes if reading else {}
-        self._show([(MEMBER_NAMES[name], guess) for name, guess in votes.items()])
+        self._show([(CLASSIFIER_NAMES[name], guess) for name, guess in votes.items()])
 
     def _show(self, rows: Sequence[tuple[str, Guess]]) -> None:
         self.rows = rows
@@ -108,7 +107,7 @@ class Bars(QWidget):
         count = max(self._count, len(self.rows))
         width, height = self.width(), self.height() / count
         ink = self.palette().windowText().color()
-        track, fill = QColor(ink), QColor("#3b82f6")
+        track, fill = QColor(ink), QColor(ACCENT)
         track.setAlpha(22)
         fill.setAlpha(110)
         left, right = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight
@@ -127,33 +126,3 @@ class Bars(QWidget):
                     draw_text(painter, text, guess.label, ink, not name and not index, left)
                     heading = QRectF(0, text.top(), max(start - 4, 0), text.height())
                     draw_text(painter, heading, name, ink, align=left)
-
-
-class PuppetView(VideoView):
-    """The synthetic speaker, saying one command over and over."""
-
-    _CYCLE, _LEAD = 2.4, 0.6  # seconds
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.badge = "Synthetic speaker"
-        self._command, self._began = "", 0.0
-        self._timer = QTimer(self, interval=40)
-        self._timer.timeout.connect(self._advance)
-
-    def say(self, command: str | None) -> bool:
-        """Whether it can: it knows only the built-in commands."""
-        if command is None or command not in load_synthetic_face().sayings:
-            self._timer.stop()
-            return False
-        if command != self._command or not self._timer.isActive():
-            self._command, self._began = command, time.monotonic()
-            self._timer.start()
-            self._advance()
-        return True
-
-    def _advance(self) -> None:
-        moment = (time.monotonic() - self._began) % self._CYCLE - self._LEAD
-        face = load_synthetic_face().saying(self._command, moment)
-        width = max(len(face) * self.width() // self.height(), len(face))
-        self.show_frame(Frame(moment, widened(face, (width, len(face)))))

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from PySide6.QtCore import QProcess, QProcessEnvironment, QTemporaryDir, QTimer
 from PySide6.QtWidgets import QPlainTextEdit, QProgressBar, QWidget
 
-from lipread.gui.widgets.parts import STRETCH, Dialog, button, column, row
+from lipread.gui.widgets.controls import Dialog, button
+from lipread.gui.widgets.layouts import STRETCH, column, row
 
-_GRACE = 10_000  # milliseconds that a cancelled job has to end its workers and clear up
+_STOP_TIMEOUT = 10_000  # milliseconds that a cancelled job has to end its workers and clear up
 
 
 class JobDialog(Dialog):
@@ -44,14 +45,14 @@ class JobDialog(Dialog):
             self._cancel.setText("Stopping…")
             self._cancel.setEnabled(False)
             self._run_while.remove()
-            QTimer.singleShot(_GRACE, self._process, self._process.kill)
+            QTimer.singleShot(_STOP_TIMEOUT, self._process, self._process.kill)
 
     def stop(self) -> None:
         """Cancel and wait, for when the window is closing."""
         self._run_while.remove()
-        if not self._process.waitForFinished(_GRACE):
+        if not self._process.waitForFinished(_STOP_TIMEOUT):
             self._process.kill()
-            self._process.waitForFinished(_GRACE)
+            self._process.waitForFinished(_STOP_TIMEOUT)
 
     def _show_output(self) -> None:
         while self._process.canReadLine():

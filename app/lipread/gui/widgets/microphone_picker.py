@@ -29,7 +29,7 @@ class MicrophonePicker(QComboBox):
     def __init__(self, chosen: str) -> None:
         """`chosen` is a name, or nothing for the system's default."""
         super().__init__(placeholderText="Choose a microphone")
-        self._chosen, self._why_mute, self._names = chosen, "", list[str]()
+        self._chosen, self._failure, self._names = chosen, "", list[str]()
         self._microphone: Microphone | None = None
         self._listing = BackgroundCall(_attached, self)
         self._listing.done.connect(self._show_names)
@@ -41,8 +41,8 @@ class MicrophonePicker(QComboBox):
 
     def open(self) -> tuple[Microphone | None, str]:
         """The microphone or None, and a few words about it. It does not wait for the driver."""
-        if self._chosen == NO_MICROPHONE or self._why_mute:
-            return None, f"{self._why_mute or NO_MICROPHONE}: recording video only"
+        if self._chosen == NO_MICROPHONE or self._failure:
+            return None, f"{self._failure or NO_MICROPHONE}: recording video only"
         self._microphone = Microphone(self._chosen)
         self._microphone.opening.add_done_callback(self._announce)
         return self._microphone, "with sound"
@@ -52,7 +52,7 @@ class MicrophonePicker(QComboBox):
         super().showPopup()
 
     def _pick(self) -> None:
-        self._chosen, self._why_mute = self.currentText(), ""
+        self._chosen, self._failure = self.currentText(), ""
         self.picked.emit(self._chosen)
 
     def _announce(self, opening: Future[None]) -> None:
@@ -63,7 +63,7 @@ class MicrophonePicker(QComboBox):
         microphone = self._microphone
         if microphone and microphone.opening is opening and not microphone.closed:
             if error := opening.exception():
-                self._why_mute = str(error)
+                self._failure = str(error)
                 self.failed.emit()
             self._show_names(self._names)
 
@@ -71,7 +71,7 @@ class MicrophonePicker(QComboBox):
         self._names = names
         self.clear()
         self.addItems([*names, NO_MICROPHONE])
-        is_mute = self._chosen == NO_MICROPHONE or self._why_mute or not self._microphone
+        is_mute = self._chosen == NO_MICROPHONE or self._failure or not self._microphone
         in_use = self._microphone.name if self._microphone and not is_mute else NO_MICROPHONE
         self.setCurrentIndex(self.findText(in_use))
         if self.view().isVisible():

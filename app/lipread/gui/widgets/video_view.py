@@ -9,28 +9,36 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from lipread.arrays import Array
 from lipread.capture.frame import Frame
 from lipread.features.sif import INNER, OUTER
-from lipread.gui.bridge import PipelineBridge
-from lipread.gui.widgets.parts import DOUBT, GOOD, MIST, NIGHT, SNOW, draw_text, to_image
+from lipread.gui.bridge import SessionBridge
+from lipread.gui.theme import BACKGROUND, FOREGROUND, MUTED, SUCCESS, WARNING
+from lipread.gui.widgets.painting import draw_text, to_image
 from lipread.recognition.reading import Reading
+from lipread.session.settings import Settings
 from lipread.tracking.detector import TrackedFrame
 from lipread.tracking.status import State, Status
 
-_WORD_STAYS = 4000  # milliseconds
-_VEIL = QColor(10, 12, 16, 185)
+_CAPTION_DURATION = 4000  # milliseconds
+_FAINTEST_GUESS = 0.01  # a confidence that would be shown as under 1% is not worth naming
+_LIPS_VIEW_WIDTH = 1.3  # eye distances
+_LIPS_VIEW_CENTRE = 0.5, 0.36  # above the middle, to stay clear of the caption
+_CAPTION_BACKGROUND = QColor(10, 12, 16, 185)
 
 
 def caption(reading: Reading) -> tuple[str, str, QColor]:
     """The large line, the small line and their colour. The words alone tell the three apart."""
     if not reading.final:
-        return f"{reading.label}…" if reading.accepted else "…", "", MIST
+        return f"{reading.label}…" if reading.accepted else "…", "", MUTED
     if reading.accepted:
-        return reading.label, f"{reading.confidence:.0%} sure", GOOD
-    likely = " or ".join(f"“{g.label}”" for g in reading.guesses[:2] if g.confidence >= 0.01)
-    return "not sure", f"maybe {likely}" if likely else "that looked like no command", DOUBT
+        return reading.label, f"{reading.confidence:.0%} sure", SUCCESS
+    likely = " or ".join(
+        f"“{g.label}”" for g in reading.guesses[:2] if g.confidence >= _FAINTEST_GUESS
+    )
+    return "not sure", f"maybe {likely}" if likely else "that looked like no command", WARNING
 
 
 class VideoView(QWidget):
-    def __init__(self, bridge: PipelineBridge | None = None, words: bool = True) -> None:
+    def __init__(self, bridge: SessionBridge | None = None, words: bool = True) -> None:
+        """With a bridge it follows the session, and with `words` captions each reading too."""
         super().__init__()
         self.mirror = True
         self.badge = ""
@@ -40,15 +48,17 @@ class VideoView(QWidget):
         self.frames_painted = 0
         self._frame: Frame | None = None
         self._tracked: TrackedFrame | None = None
-        self._fade = QTimer(self, singleShot=True, interval=_WORD_STAYS)
+        self._fade = QTimer(self, singleShot=True, interval=_CAPTION_DURATION)
         self._fade.timeout.connect(lambda: self.show_reading(None))
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(160, 120)
         self.setAccessibleName("Video")
         if bridge:
+            self._note_settings(bridge.session.settings)
+            bridge.settings_changed.connect(self._note_settings)
             bridge.frame.connect(self.show_frame)
-            bridge.tracked.connect(self._note_sight)
+            bridge.tracked.connect(self._note_tracked)
             bridge.status.connect(self._note_status)
             if words:
                 bridge.reading.connect(self.show_reading)
@@ -64,7 +74,10 @@ class VideoView(QWidget):
         self.setAccessibleDescription(caption(reading)[0] if reading else "")
         self.update()
 
-    def _note_sight(self, tracked: TrackedFrame) -> None:
+    def _note_settings(self, settings: Settings) -> None:
+        self.mirror = settings.mirror
+
+    def _note_tracked(self, tracked: TrackedFrame) -> None:
         self._tracked = tracked
 
     def _note_status(self, status: Status) -> None:
@@ -76,7 +89,7 @@ class VideoView(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), NIGHT)
+            painter.fillRect(self.rect(), BACKGROUND)
             if self._frame:
                 self._paint_picture(painter, self._frame.image)
                 self.frames_painted += 1
@@ -89,8 +102,10 @@ class VideoView(QWidget):
         face = self._tracked.face if self._tracked else None
         corner = np.zeros(2, int)
         if face and self.lips_only:
-            size = np.array([1.3, 1.3 * self.height() / self.width()]) * face.eye_distance
-            top_left = face.lips.mean(axis=0) - size * (0.5, 0.36)
+            size = (
+                np.array([1, self.height() / self.width()]) * _LIPS_VIEW_WIDTH * face.eye_distance
+            )
+            top_left = face.lips.mean(axis=0) - size * _LIPS_VIEW_CENTRE
             corner = np.clip(top_left, 0, np.array(pixels.shape[1::-1]) - 2).astype(int)
             (left, top), (right, bottom) = corner, corner + size.astype(int) + 2
             pixels = pixels[top:bottom, left:right]
@@ -117,21 +132,21 @@ class VideoView(QWidget):
         word, detail, colour = caption(reading)
         height = self.height() * (0.3 if self.lips_only else 0.2)
         top, width = self.height() - height, self.width() - 24
-        painter.fillRect(QRectF(0, top, self.width(), height), _VEIL)
+        painter.fillRect(QRectF(0, top, self.width(), height), _CAPTION_BACKGROUND)
         draw_text(painter, QRectF(12, top, width, height * 0.72), word, colour, bold=True)
-        draw_text(painter, QRectF(12, top + height * 0.7, width, height * 0.24), detail, SNOW)
+        draw_text(painter, QRectF(12, top + height * 0.7, width, height * 0.24), detail, FOREGROUND)
 
     def _paint_badge(self, painter: QPainter) -> None:
         height = max(self.height() * 0.05, 22)
         box = QRectF(10, 10, min(height * 0.42 * len(self.badge), self.width() - 20), height)
-        painter.fillRect(box, _VEIL)
-        draw_text(painter, box.adjusted(8, 2, -8, -2), self.badge, SNOW)
+        painter.fillRect(box, _CAPTION_BACKGROUND)
+        draw_text(painter, box.adjusted(8, 2, -8, -2), self.badge, FOREGROUND)
 
 
 def _paint_lips(painter: QPainter, points: Array, speaking: bool) -> None:
     dots = [QPointF(x, y) for x, y in points.tolist()]
     weight = float(np.clip(np.ptp(points[:, 0]) / 70, 1, 3)) * (1.4 if speaking else 1)
-    colour = GOOD if speaking else SNOW
+    colour = SUCCESS if speaking else FOREGROUND
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(QPen(colour, weight * 0.6))
     painter.drawPolygon(dots[OUTER])

@@ -16,7 +16,7 @@ def test_a_profile_with_a_damaged_lesson_is_used_and_can_be_deleted(window, unti
     (profile.folder / "takes" / "empty.npz").touch()
     pick("Ann")
     pick("Delete…")
-    until(lambda: "lights on" in window.bridge.reader.labels)
+    until(lambda: "lights on" in window.session.reader.labels)
     [question] = [box for box in window.findChildren(QMessageBox) if "Delete" in box.text()]
     click(question, "Delete for good")
     assert not profile.folder.exists()

@@ -7,10 +7,10 @@ import time
 
 import numpy as np
 import pytest
-import recording
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
+import recorder_driver
 from driving import click, shown
 from lipread import open_source
 from lipread.corpus.loading import load_corpora
@@ -20,7 +20,9 @@ from lipread.corpus.recorded import RecordedCorpus
 from lipread.gui.record.playback_dialog import PlaybackDialog
 from lipread.gui.record.setup import CorpusDialog, font_warning
 from lipread.gui.widgets.job_dialog import JobDialog
+from lipread.recognition.model import bundled_folder
 from lipread.recording.run import Phase
+from lipread.session.settings import load_settings
 
 
 @pytest.fixture
@@ -36,16 +38,16 @@ def page(window, sound, until, tmp_path, monkeypatch):
     click(dialog, "From a file")
     dialog.takes.setValue(1)
     click(dialog, "Create")
-    window.recorder.devices.countdown.setValue(0)
-    until(lambda: window.recorder.line.text() == "Ready.")
-    return window.recorder
+    window.view.devices.countdown.setValue(0)
+    until(lambda: window.view.line.text() == "Ready.")
+    return window.view
 
 
 def test_killed_resumed_exported_trained_and_read(window, sound, mouth, until, lipread, tmp_path):
     folder = tmp_path / "corpus"
-    RecordedCorpus.create(folder, list(map(Prompt, recording.MOUTHED)), 2, shuffled=True)
-    command = [sys.executable, recording.__file__, folder]
-    window.bridge.stop()
+    RecordedCorpus.create(folder, list(map(Prompt, recorder_driver.MOUTHED)), 2, shuffled=True)
+    command = [sys.executable, recorder_driver.__file__, folder]
+    window.session.stop_source()
     with subprocess.Popen(command, stdout=subprocess.PIPE) as first:
         assert [first.stdout.readline() for _ in range(3)] == [b"recording\n"] * 3
         time.sleep(0.4)
@@ -58,7 +60,9 @@ def test_killed_resumed_exported_trained_and_read(window, sound, mouth, until, l
         assert lipread("export", "--layout", layout, folder, tmp_path / layout).exit_code == 0
     exported = load_corpora([tmp_path / "miracl"]).takes
     assert {(take.speaker, take.label) for take in exported} == {
-        (speaker, label) for speaker in recording.SPEAKERS for label in recording.MOUTHED
+        (speaker, label)
+        for speaker in recorder_driver.SPEAKERS
+        for label in recorder_driver.MOUTHED
     }
     rows = list(
         csv.DictReader((tmp_path / "mouths" / "index.csv").read_text("utf-8-sig").splitlines())
@@ -69,18 +73,18 @@ def test_killed_resumed_exported_trained_and_read(window, sound, mouth, until, l
     assert "Added 4" in lipread("teach", "--profile", "P", "--speaker", "=one", folder).stdout
 
     window.record(str(folder))
-    until(lambda: window.recorder.corpus)
+    until(lambda: window.view.mode.corpus)
     click(window, "Train on it")
     job = shown(window, JobDialog)
     until(job.proceed.isEnabled)
     click(job, "Read with it")
-    until(lambda: len(window.bridge.reader.labels) == 2 and "Mouth a" in window.page.line.text())
-    for label, mouthed in recording.MOUTHED.items():
+    until(lambda: len(window.session.reader.labels) == 2 and "Mouth a" in window.page.line.text())
+    for label, mouthed in recorder_driver.MOUTHED.items():
         assert mouth(window, mouthed).label == label
 
 
 def test_a_flash_and_a_click_stay_together_in_an_ordinary_mp4(page, scene, sound, until):
-    run, opened = recording.add_speaker(page, "one"), (scene.opened, sound.opened)
+    run, opened = recorder_driver.add_speaker(page, "one"), (scene.opened, sound.opened)
     click(page, "Start")
     until(lambda: run.phase is Phase.RECORDING)
     scene.flash_at = sound.click_at = time.perf_counter() + 0.3
@@ -101,11 +105,11 @@ def test_a_flash_and_a_click_stay_together_in_an_ordinary_mp4(page, scene, sound
 
 
 def test_practice_retake_playback_and_removal(page, scene, sound, until):
-    run = recording.add_speaker(page, "one", practice=1)
-    recording.sit_through(page, scene)
-    assert len(list(page.corpus.folder.glob("S001/p*"))) == 2
+    run = recorder_driver.add_speaker(page, "one", practice=1)
+    recorder_driver.record_all_takes(page, scene)
+    assert len(list(page.mode.corpus.folder.glob("S001/p*"))) == 2
     assert [page.table.model().index(0, column).data() for column in (0, 1)] == ["✓", "✓"]
-    take = next(page.corpus.current_takes())
+    take = next(page.mode.corpus.current_takes())
     start, end = take.notes().trim
     assert (
         start > 0.5 and list(open_source(take.folder / "video.mp4").frames())[-1].time > end + 0.5
@@ -115,34 +119,34 @@ def test_practice_retake_playback_and_removal(page, scene, sound, until):
     assert sound.played
     click(page, "Retake")
     until(lambda: run.phase is Phase.RECORDING)
-    recording.sit_through(page, scene)
-    assert len(list(page.corpus.folder.glob("S001/p*"))) == 3
+    recorder_driver.record_all_takes(page, scene)
+    assert len(list(page.mode.corpus.folder.glob("S001/p*"))) == 3
     click(page, "Remove speaker")
     click(shown(page, QMessageBox), "Remove for good")
-    assert [path.name for path in page.corpus.folder.glob("[!.]*")] == ["corpus.json"]
+    assert [path.name for path in page.mode.corpus.folder.glob("[!.]*")] == ["corpus.json"]
 
 
 def test_a_failed_retake_counts_only_if_it_is_kept(page, scene, until):
-    run = recording.add_speaker(page, "one")
-    recording.sit_through(page, scene)
-    good = list(page.corpus.current_takes())
+    run = recorder_driver.add_speaker(page, "one")
+    recorder_driver.record_all_takes(page, scene)
+    good = list(page.mode.corpus.current_takes())
     click(page, "Retake")
     until(lambda: run.phase is Phase.RECORDING)
     click(page, "Stop")
     until(lambda: "no speech" in page.line.text())
-    assert list(RecordedCorpus(page.corpus.folder).current_takes()) == good
+    assert list(RecordedCorpus(page.mode.corpus.folder).current_takes()) == good
     click(page, "Keep it")
-    assert sorted(take.version for take in page.corpus.current_takes()) == [1, 2]
+    assert sorted(take.version for take in page.mode.corpus.current_takes()) == [1, 2]
 
 
 def test_a_false_start_or_a_hasty_pause_loses_no_speech(page, window, scene, mouth, until):
-    run = recording.add_speaker(page, "one")
+    run = recorder_driver.add_speaker(page, "one")
     click(page, "Start")
     mouth(window, "web")
     scene.say("nice to meet you")
     until(lambda: time.perf_counter() > scene.began + 2 or run.phase is not Phase.RECORDING)
     run.pause()
-    [take] = page.corpus.current_takes()
+    [take] = page.mode.corpus.current_takes()
     assert take.notes().trim[1] > 3 and not take.notes().problems
 
 
@@ -152,16 +156,16 @@ def test_a_take_whose_lips_never_rest_is_flagged(page, scene, until):
             scene.say("nice to meet you", after=-0.2)
         return run.message
 
-    run = recording.add_speaker(page, "one")
+    run = recorder_driver.add_speaker(page, "one")
     run.hands_free = False
     click(page, "Start")
     until(keep_talking)
-    assert "speech too long" in run.message and not list(page.corpus.current_takes())
+    assert "speech too long" in run.message and not list(page.mode.corpus.current_takes())
 
 
 def test_a_speaker_whom_another_recorder_removed_is_not_recorded(page, until):
-    run = recording.add_speaker(page, "Bob")
-    other = RecordedCorpus(page.corpus.folder)
+    run = recorder_driver.add_speaker(page, "Bob")
+    other = RecordedCorpus(page.mode.corpus.folder)
     other.remove_speaker(run.speaker)
     carol = other.add_speaker("Carol", "aloud", consent=True)
     click(page, "Start")
@@ -172,24 +176,39 @@ def test_a_speaker_whom_another_recorder_removed_is_not_recorded(page, until):
 
 
 def test_a_damaged_speaker_is_named_and_the_corpus_opens(page):
-    recording.add_speaker(page, "one")
-    shutil.copytree(page.corpus.folder / "S001", page.corpus.folder / "S001 - Copy")
-    page.open_corpus(page.corpus.folder)
+    recorder_driver.add_speaker(page, "one")
+    shutil.copytree(page.mode.corpus.folder / "S001", page.mode.corpus.folder / "S001 - Copy")
+    page.open_corpus(page.mode.corpus.folder)
     assert "are left out" in shown(page, QMessageBox).text()
-    assert "S001 - Copy" in shown(page, QMessageBox).text() and page.view.run
+    assert "S001 - Copy" in shown(page, QMessageBox).text() and page.mode.run
 
 
 def test_with_no_microphone_it_records_video_and_says_so(page, scene, until):
     page.devices.microphones.setCurrentText("No microphone")
     page.devices.microphones.activated.emit(1)
     until(lambda: page.line.text() != "Ready.")
-    run = recording.add_speaker(page, "one")
+    run = recorder_driver.add_speaker(page, "one")
     until(lambda: page.line.text() == "Ready.")
     click(page, "Skip")
-    recording.sit_through(page, scene)
+    recorder_driver.record_all_takes(page, scene)
     assert "recording video only" in page.facts.text() and read_sound(run.video) is None
 
 
 def test_a_missing_font_is_named(qapp):
     assert font_warning(qapp.font(), "你好 nǐ hǎo") == ""
     assert "U+30EDE" in font_warning(qapp.font(), "\U00030ede")
+
+
+def test_removing_a_speaker_gives_up_the_model_that_knew_them(page, window, until):
+    recorder_driver.add_speaker(page, "one")
+    trained = shutil.copytree(bundled_folder(), page.mode.new_model_folder())
+    (trained / "evaluation.json").write_text('{"speakers": {"one": {}}}')
+    bundled = window.session.reader.model
+    window.session.use_model(str(trained))
+    until(lambda: window.session.reader.model is not bundled)
+    theirs = window.session.reader.model
+    click(page, "Remove speaker")
+    click(shown(page, QMessageBox), "Remove for good")
+    until(lambda: window.session.reader.model is not theirs)
+    assert not trained.exists()
+    assert window.session.model_folder == load_settings()[0].model == ""

@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from driving import PATIENCE, click, shown
 from lipread import open_source
-from lipread.actions.dispatch import STALE, Binding
+from lipread.actions.bindings import Binding
+from lipread.actions.guard import OLDEST_COMMAND
 from lipread.gui.actions.bindings_dialog import ActionsDialog
 from lipread.recognition.lesson import Lesson
 from lipread.session.settings import load_settings
@@ -32,9 +33,9 @@ application.exec()
 
 SECOND_LIPREAD = """
 from PySide6.QtWidgets import QApplication
-from lipread.gui.launch import Desk, Window, forget_opencvs_qt, load_settings
+from lipread.gui.launch import Window, forget_opencvs_qt, load_settings
 forget_opencvs_qt()
-application, window = QApplication(), Window(Desk(load_settings()[0]))
+application, window = QApplication(), Window(load_settings()[0])
 application.focusWindowChanged.connect(lambda now: now and print("focused", flush=True))
 window.show()
 application.processEvents()
@@ -74,9 +75,10 @@ def start_program(xvfb, until):
 def keys(window, start_program, until):
     """A function that lists the keys which the other window has had."""
     lines = start_program(SLIDES)
-    window.session.learn([Lesson(name, said(name)) for name in ("next", "start", "hello")])
-    window.apply_choices()
-    until(lambda: window.bridge.reader.templates)
+    window.session.lesson_book.learn(
+        [Lesson(name, said(name)) for name in ("next", "start", "hello")]
+    )
+    until(lambda: window.session.reader.templates)
 
     def received():
         return lines[1:]
@@ -115,9 +117,9 @@ def test_keys_are_sent_only_while_switched_on_and_live(window, keys, mouth, comm
     assert window.actions_bar.mini.isVisible()
     command("next")
     until(keys)
-    window.play(open_source(video("start")))
+    window.session.play(open_source(video("start")))
     until(lambda: "has ended" in window.page.line.text())
-    window.play_camera()
+    window.session.play_camera()
     until(lambda: "Mouth a command" in window.page.line.text())
     command("next")
     until(lambda: len(keys()) > 1)
@@ -188,12 +190,15 @@ def test_closing_the_small_view_switches_actions_off(window, keys):
 def test_a_command_read_while_the_window_was_blocked_presses_nothing(window, keys, scene, until):
     readings, notices = [], []
     click(window, "Actions are off")
-    window.actions_bar.notice.connect(notices.append)
-    window.bridge.tap = lambda event: getattr(event, "final", False) and readings.append(event)
+    window.bridge.notice.connect(notices.append)
+    read = window.session.reader.read_segment
+    window.session.reader.read_segment = lambda segment: (
+        readings.extend([segment] * segment.final) or read(segment)
+    )
     scene.say("next", after=1)
     deadline = time.monotonic() + PATIENCE / 1000
     while not readings and time.monotonic() < deadline:
         time.sleep(0.05)  # Qt gets no turn, as when its thread is stuck
-    time.sleep(STALE)
+    time.sleep(OLDEST_COMMAND)
     until(lambda: notices)
     assert notices == ["Nothing sent: that was too long ago."] and not keys()

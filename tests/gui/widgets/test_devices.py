@@ -24,8 +24,8 @@ def pick(box, text):
 def recorder(window, sound, until):
     def open_it():
         window.record()
-        until(lambda: "Webcam" in items(window.recorder.devices.microphones))
-        return window.recorder
+        until(lambda: "Webcam" in items(window.view.devices.microphones))
+        return window.view
 
     return open_it
 
@@ -75,16 +75,16 @@ def test_windows_lists_a_microphone_once(recorder, sound, on_system):
 def test_a_hanging_sound_driver_does_not_hold_the_window(window, sound, until):
     sound.responsive.clear()
     window.record()
-    until(lambda: "Getting" in window.recorder.facts.text())
+    until(lambda: "Getting" in window.view.facts.text())
     sound.responsive.set()
-    until(lambda: window.recorder.devices.microphones.currentText() == "Webcam")
+    until(lambda: window.view.devices.microphones.currentText() == "Webcam")
 
 
 def test_with_none_attached_it_says_so_and_leaves_the_camera_open(window, scene, sound, until):
     sound.devices.clear()
     sound._initialize()
     window.record()
-    until(lambda: "Getting 800x480; No microphone" in window.recorder.facts.text())
+    until(lambda: "Getting 800x480; No microphone" in window.view.facts.text())
     assert scene.opened == 2  # once for reading, and once for recording
 
 

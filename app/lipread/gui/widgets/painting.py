@@ -1,0 +1,40 @@
+"""Helpers for widgets that paint pictures and text themselves."""
+
+import cv2
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter
+
+from lipread.arrays import Array
+
+_FONT_SHARE = 0.72  # of the box's height, which leaves room for accents and descenders
+_SHRINK_MARGIN = 0.97  # text does not narrow exactly in step with its font size
+
+
+def to_image(pixels: Array) -> QImage:
+    """A grey or BGR array in the format that Qt paints without converting."""
+    height, width = pixels.shape[:2]
+    image = QImage(width, height, QImage.Format.Format_RGB32)
+    target = np.frombuffer(image.bits(), np.uint8).reshape(height, width, 4)
+    cv2.cvtColor(pixels, cv2.COLOR_GRAY2BGRA if pixels.ndim == 2 else cv2.COLOR_BGR2BGRA, target)
+    return image
+
+
+def draw_text(
+    painter: QPainter,
+    box: QRectF,
+    text: str,
+    colour: QColor,
+    bold: bool = False,
+    align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignCenter,
+) -> None:
+    """One line, as large as the box allows."""
+    font = QFont(painter.font())
+    font.setBold(bold)
+    font.setPixelSize(max(int(box.height() * _FONT_SHARE), 1))
+    excess = QFontMetricsF(font).horizontalAdvance(text) / max(box.width(), 1)
+    if excess > 1:
+        font.setPixelSize(max(int(font.pixelSize() / excess * _SHRINK_MARGIN), 1))
+    painter.setFont(font)
+    painter.setPen(colour)
+    painter.drawText(box, align | Qt.AlignmentFlag.AlignVCenter, text)

@@ -1,0 +1,40 @@
+"""Shows how a command looks on the lips."""
+
+import time
+
+from PySide6.QtCore import QTimer
+
+from lipread.capture.frame import Frame
+from lipread.capture.synthetic import load_synthetic_face, widened
+from lipread.gui.widgets.video_view import VideoView
+
+
+class SyntheticSpeakerView(VideoView):
+    """The synthetic speaker, saying one command over and over."""
+
+    _CYCLE, _LEAD = 2.4, 0.6  # seconds from one saying to the next, and of rest before each
+    _FRAME_INTERVAL = 40  # milliseconds: 25 fps
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.badge = "Synthetic speaker"
+        self._command, self._began = "", 0.0
+        self._timer = QTimer(self, interval=self._FRAME_INTERVAL)
+        self._timer.timeout.connect(self._advance)
+
+    def say(self, command: str | None) -> bool:
+        """Whether it can: it knows only the built-in commands."""
+        if command is None or command not in load_synthetic_face().sayings:
+            self._timer.stop()
+            return False
+        if command != self._command or not self._timer.isActive():
+            self._command, self._began = command, time.monotonic()
+            self._timer.start()
+            self._advance()
+        return True
+
+    def _advance(self) -> None:
+        moment = (time.monotonic() - self._began) % self._CYCLE - self._LEAD
+        face = load_synthetic_face().saying(self._command, moment)
+        width = max(len(face) * self.width() // self.height(), len(face))
+        self.show_frame(Frame(moment, widened(face, (width, len(face)))))

@@ -1,0 +1,1 @@
+"""What the app can be doing: one Qt-free object for each page of the window."""

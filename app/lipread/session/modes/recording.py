@@ -1,0 +1,149 @@
+"""The mode in which speakers are recorded into a corpus."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from lipread.capture.camera import Camera
+from lipread.capture.frame import Frame
+from lipread.capture.microphone import Microphone
+from lipread.corpus.recorded import RecordedCorpus, Slot, Speaker
+from lipread.errors import LipreadError
+from lipread.recognition.reading import Reading
+from lipread.recording.run import RecordingRun
+from lipread.session.modes.mode import Mode
+from lipread.session.session import Session
+from lipread.session.workers import describe_fault
+from lipread.storage import is_writable, user_folder
+from lipread.tracking.detector import TrackedFrame
+from lipread.tracking.gate import LONG_PAUSE
+from lipread.tracking.status import State, Status
+
+
+class RecordingMode(Mode):
+    """Call `use_devices` before a speaker is selected."""
+
+    def __init__(self, session: Session, folder: str = "") -> None:
+        super().__init__(session)
+        last = session.settings.recorder.corpus
+        folder = folder or (last if last and RecordedCorpus.is_at(Path(last)) else "")
+        self.first_folder = Path(folder) if folder else None
+        """The corpus to open at the start: the one asked for, or else the last one used."""
+        self.corpus: RecordedCorpus | None = None
+        self.run: RecordingRun | None = None
+        """That of the selected speaker."""
+        self.sound_note = ""
+        """A few words on whether sound is being recorded."""
+        self._camera: Camera | None = None
+        self._microphone: Microphone | None = None
+
+    @property
+    def least_pause(self) -> float:
+        """A prompt may hold a longer pause than any command that the reader knows."""
+        return LONG_PAUSE
+
+    def stop(self) -> None:
+        self._close_run()
+        self._close_microphone()
+        self.session.play_camera()  # at the usual resolution again
+
+    def use_devices(
+        self, camera: Camera, open_microphone: Callable[[], tuple[Microphone | None, str]]
+    ) -> None:
+        """`open_microphone` is called once the last is closed, and also gives `sound_note`."""
+        run = self.run
+        self._close_run()
+        self._close_microphone()
+        self._camera, (self._microphone, self.sound_note) = camera, open_microphone()
+        self.session.play(camera)
+        if run:
+            self.select_speaker(run.speaker, run.practice)
+        self.changed()
+
+    def use_corpus(self, corpus: RecordedCorpus) -> None:
+        self.corpus, folder = corpus, str(corpus.folder.resolve())
+        if self.session.settings.recorder.corpus != folder:
+            self.change_settings(corpus=folder, speaker="")
+        # Never a guess: one face must not be recorded under another's id and consent.
+        code = self.session.settings.recorder.speaker
+        self.select_speaker(next((each for each in corpus.speakers if each.code == code), None))
+
+    def change_settings(self, **changes: Any) -> None:
+        """Replace the named fields of `RecorderSettings`."""
+        settings = replace(self.session.settings.recorder, **changes)
+        self.session.change_settings(recorder=settings)
+        if self.run:
+            self.run.hands_free, self.run.countdown = settings.hands_free, settings.countdown
+
+    def select_speaker(self, speaker: Speaker | None, practice: int = 0) -> None:
+        """Start a run for them, after `practice` takes that are not kept. None selects nobody."""
+        self._close_run()
+        if self.corpus:
+            try:
+                self.corpus.reload()
+            except (LipreadError, OSError) as error:
+                self.session.report(describe_fault(error))
+            if speaker and speaker in self.corpus.speakers:
+                assert self._camera
+                devices = self._camera, self._microphone
+                self.run = RecordingRun(self.corpus, speaker, *devices, practice)
+                self.change_settings(speaker=speaker.code)
+        self.changed()
+
+    def go_to(self, speaker: Speaker, prompt: int) -> None:
+        """To their first missing take of a prompt, or else their last."""
+        self.select_speaker(speaker)
+        if run := self.run:
+            slots = [Slot(prompt, take) for take in range(run.corpus.takes)]
+            missing = [slot for slot in slots if slot not in run.corpus.done(speaker)]
+            run.go_to(missing[0] if missing else slots[-1])
+
+    def remove_speaker(self, speaker: Speaker) -> None:
+        """With their takes and the models trained on them, the one in use too."""
+        assert self.corpus
+        self._close_run()
+        try:
+            self.corpus.remove_speaker(speaker)
+        finally:
+            self.session.drop_deleted_model()
+            self.select_speaker(None)
+
+    def new_model_folder(self) -> Path:
+        """Where a model trained on the corpus now should go."""
+        assert self.corpus
+        models = self.corpus.models if is_writable(self.corpus.folder) else user_folder() / "models"
+        return models.absolute() / f"{datetime.now():%Y-%m-%d-%H%M%S}"
+
+    def pause(self) -> None:
+        if self.run:
+            self.run.pause()
+
+    def capture_frame(self, frame: Frame) -> None:
+        if run := self.run:
+            run.note_frame(frame)
+
+    def note_status(self, status: Status) -> None:
+        if status.state is not State.RUNNING:
+            self.pause()
+        self.changed()
+
+    def note_tracked(self, tracked: TrackedFrame) -> None:
+        if self.run:
+            self.run.note_tracked(tracked)
+        self.changed()
+
+    def note_reading(self, reading: Reading) -> None:
+        if self.run:
+            self.run.note_reading(reading)
+
+    def _close_run(self) -> None:
+        if self.run:
+            self.run.close()
+        self.run = None
+
+    def _close_microphone(self) -> None:
+        if self._microphone:
+            self._microphone.close()
+        self._microphone = None
