@@ -12,6 +12,8 @@ from lipread.gui.widgets.controls import Dialog
 from lipread.gui.widgets.layouts import column
 from lipread.gui.widgets.video_view import VideoView
 
+_CHECK_INTERVAL = 10  # milliseconds: less than a frame lasts at 60 fps
+
 
 class PlaybackDialog(Dialog):
     def __init__(self, path: Path, parent: QWidget) -> None:
@@ -21,7 +23,7 @@ class PlaybackDialog(Dialog):
         self.video, self._frames, self._due = VideoView(), frames, first
         self.setLayout(column(self.video))
         self.resize(800, 480)
-        self._clock, self._timer = QElapsedTimer(), QTimer(self, interval=10)
+        self._clock, self._timer = QElapsedTimer(), QTimer(self, interval=_CHECK_INTERVAL)
         self._timer.timeout.connect(self._advance)
         self.finished.connect(self._timer.stop)
         self.finished.connect(lambda: frames.close())

@@ -10,7 +10,8 @@ from lipread.corpus.recorded import RecordedCorpus, Speaker
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
-_COMPLETE = QColor(74, 222, 128, 70)
+_COMPLETE = QColor(74, 222, 128, 70)  # a faint green that suits light and dark themes
+_HEADING_LENGTH = 24  # characters, so that one long prompt cannot fill the grid
 
 
 class ProgressGrid(QAbstractTableModel):
@@ -50,4 +51,4 @@ class ProgressGrid(QAbstractTableModel):
         is_column = orientation is Qt.Orientation.Horizontal
         names = self._prompts if is_column else [speaker.id for speaker in self.speakers]
         is_name = role == Qt.ItemDataRole.DisplayRole and section < len(names)
-        return names[section][:24] if is_name else None
+        return names[section][:_HEADING_LENGTH] if is_name else None

@@ -12,6 +12,8 @@ from lipread.gui.widgets.layouts import column
 
 _Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
+_WIDEST_COLUMN = 360  # pixels: about half of the dialog
+_ROWS_MEASURED = 50  # for the widths of columns, so that a long file opens at once
 _SAMPLE_LENGTH = 16  # characters of a column's first cell, shown where columns are chosen
 
 
@@ -85,8 +87,8 @@ class PromptPreview(QWidget):
         self.table.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.table.setTabKeyNavigation(False)
         self.table.horizontalHeader().setStretchLastSection(True)
-        self.table.horizontalHeader().setMaximumSectionSize(360)
-        self.table.horizontalHeader().setResizeContentsPrecision(50)
+        self.table.horizontalHeader().setMaximumSectionSize(_WIDEST_COLUMN)
+        self.table.horizontalHeader().setResizeContentsPrecision(_ROWS_MEASURED)
         choices = QGridLayout()
         controls = {
             "Separator": self.separator,
