@@ -1,0 +1,50 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lipread import LipreadError
+from lipread.recognition.look_alikes import look_alike_pairs, spelling_distance
+from lipread.recognition.pronunciation import is_pronounceable, pronunciations
+from lipread.vocabulary import COMMANDS
+
+
+@pytest.mark.parametrize(
+    ("typed", "plain"),
+    [
+        ("Lights ON!", "lights on"),
+        ("don\N{RIGHT SINGLE QUOTATION MARK}t", "don't"),
+        ("doesnt", "doesn't"),
+        ("channel 21", "channel twenty-one"),
+        ("café", "cafe"),
+        ("fish & chips", "fish and chips"),
+    ],
+)
+def test_text_is_pronounced_as_people_type_it(typed, plain):
+    assert pronunciations(typed) == pronunciations(plain)
+
+
+def test_a_word_may_have_several_pronunciations():
+    assert len(pronunciations("tomato")) == 2
+
+
+def test_an_unknown_word_is_named():
+    with pytest.raises(LipreadError, match="how “zorblat” is pronounced"):
+        pronunciations("open Zorblat")
+
+
+@given(st.text(max_size=20))
+def test_any_text_is_refused_or_has_no_viseme_twice_in_a_row(text):
+    for visemes in pronunciations(text) if is_pronounceable(text) else ():
+        assert visemes and all(a != b for a, b in zip(visemes, visemes[1:]))  # noqa: RUF007
+
+
+def test_words_that_differ_only_out_of_sight_look_alike():
+    labels = ["pat", "thank you", "mad", "开灯", "lights off"]
+    assert look_alike_pairs(labels) == [("pat", "mad")]
+
+
+@given(*[st.sampled_from(COMMANDS)] * 3)
+def test_spelling_distance_is_a_metric(a, b, c):
+    assert spelling_distance(a, a) == 0
+    assert spelling_distance(a, b) == pytest.approx(spelling_distance(b, a))
+    assert spelling_distance(a, c) <= spelling_distance(a, b) + spelling_distance(b, c) + 1e-9
