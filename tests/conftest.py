@@ -36,7 +36,7 @@ def pytest_addoption(parser):
 def pytest_runtest_makereport(item):
     report = yield
     if report.skipped and item.config.getoption("--no-skips"):
-        report.result, report.longrepr = "failed", f"It was skipped: {report.longrepr}"
+        report.outcome, report.longrepr = "failed", f"It was skipped: {report.longrepr}"
     return report
 
 

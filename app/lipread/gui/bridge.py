@@ -2,9 +2,12 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Any, TypeAlias
 
 from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import QWidget
 
+from lipread.session.modes.mode import Mode
 from lipread.session.session import Session
 from lipread.session.settings import Settings
 from lipread.session.topics import Topic
@@ -56,3 +59,7 @@ class SessionBridge(QObject):
 
     def _run(self, call: Callable[[], None]) -> None:
         call()
+
+
+Views: TypeAlias = dict[type[Mode], Callable[[Any, SessionBridge, QWidget], QWidget]]
+"""For each mode, what makes its view from the mode, the bridge and the window."""

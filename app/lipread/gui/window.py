@@ -1,8 +1,5 @@
 """The main window: the reading page, or the view of whichever other mode the session is in."""
 
-from collections.abc import Callable
-from typing import Any
-
 from PySide6.QtCore import QByteArray, QEvent
 from PySide6.QtGui import (
     QCloseEvent,
@@ -18,12 +15,12 @@ from lipread.capture.sources import open_source
 from lipread.capture.synthetic import SyntheticSpeaker
 from lipread.capture.video import SUFFIXES
 from lipread.gui.actions.bar import ActionsBar
-from lipread.gui.bridge import SessionBridge
-from lipread.gui.event.screen import EventScreen
+from lipread.gui.bridge import SessionBridge, Views
+from lipread.gui.event import views as event_views
 from lipread.gui.event.setup_dialog import EventDialog
 from lipread.gui.read.page import ReadPage
-from lipread.gui.record.page import RecordPage
-from lipread.gui.teach.dialog import TeachDialog
+from lipread.gui.record import views as record_views
+from lipread.gui.teach import views as teach_views
 from lipread.gui.teach.profile_menu import ProfileMenu
 from lipread.gui.widgets.camera_picker import CameraPicker
 from lipread.gui.widgets.controls import button, is_space
@@ -37,12 +34,12 @@ from lipread.session.modes.teaching import TeachingMode
 from lipread.session.settings import Settings
 from lipread.tracking.status import State, Status
 
-VIEWS: dict[type[Mode], Callable[[Any, SessionBridge, QWidget], QWidget]] = {
-    TeachingMode: TeachDialog,
-    RecordingMode: RecordPage,
-    EventMode: EventScreen,
+VIEWS: Views = {
+    **teach_views.VIEWS,
+    **record_views.VIEWS,
+    **event_views.VIEWS,
 }
-"""The view of each mode but reading. It is made from the mode, the bridge and the window."""
+"""The view of each mode but reading."""
 
 _FAULTS_SHOWN = 6  # more would push the button of a message off a small screen
 _FIRST_SIZE = 1240, 690  # fits a screen of 1280x720

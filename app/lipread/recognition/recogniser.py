@@ -9,9 +9,9 @@ from pathlib import Path
 
 from lipread.capture.frame import Frame, Source
 from lipread.capture.sources import open_source
-from lipread.errors import SourceError
 from lipread.recognition.reader import Reader
 from lipread.recognition.reading import Reading
+from lipread.recognition.stages import detect_all
 from lipread.tracking.detector import TrackedFrame, UtteranceDetector
 from lipread.tracking.face import Tracker
 from lipread.tracking.gate import Segment
@@ -73,15 +73,10 @@ class Recogniser:
                 fault is yielded first.
         """
         source = _as_source(source)
-        self.detector.reset(everyone=not source.live)
-        try:
-            with closing(source.frames()) as frames:
-                for frame in frames:
-                    yield from (e for e in self.feed(frame) if isinstance(e, Reading) and e.final)
-        except SourceError:
-            yield from filter(None, [self.finish()])  # a cut-off video keeps its last word
-            raise
-        yield from filter(None, [self.finish()])
+        with closing(source.frames()) as frames:
+            for event in detect_all(self.detector, frames, source.live):
+                if isinstance(event, Segment) and event.final:
+                    yield self.reader.read_segment(event)
 
     def read_one(self, source: Source | str | Path) -> Reading | None:
         """Read a clip that holds one utterance, with or without rest around it.

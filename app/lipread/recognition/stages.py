@@ -1,4 +1,4 @@
-"""How the recogniser's first stage is driven, for all who run it on threads of their own."""
+"""How the recogniser's first stage is driven, with or without threads."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace

@@ -50,6 +50,16 @@ class Settings:
     event_title: str = "Can a computer read your lips?"
     event_screen: str = ""
     event_ignored: tuple[str, ...] = ()
+    event_cards: tuple[str, ...] = ()
+    """The organiser's own cards, read from their spelling."""
+    typed: tuple[str, ...] = ()
+    """Commands that the user has typed, and may or may not have taught."""
+    speak_phrases: tuple[str, ...] = ()
+    """With none, the starter list."""
+    speak_voice: str = ""
+    speak_speed: Annotated[float, Meta(ge=-1, le=1)] = 0.0
+    has_seen_guide: bool = False
+    shows_how_it_reads: bool = False
     recorder: RecorderSettings = RecorderSettings()
     geometry: str = ""
 
