@@ -1,5 +1,7 @@
 """The main window: the reading page, or the view of whichever other mode the session is in."""
 
+from functools import partial
+
 from PySide6.QtCore import QByteArray, QEvent
 from PySide6.QtGui import (
     QCloseEvent,
@@ -16,17 +18,17 @@ from lipread.capture.synthetic import SyntheticSpeaker
 from lipread.capture.video import SUFFIXES
 from lipread.gui.actions.bar import ActionsBar
 from lipread.gui.bridge import SessionBridge, Views
-from lipread.gui.event import views as event_views
 from lipread.gui.event.setup_dialog import EventDialog
+from lipread.gui.pages import PAGES
 from lipread.gui.read.page import ReadPage
-from lipread.gui.record import views as record_views
-from lipread.gui.teach import views as teach_views
 from lipread.gui.teach.profile_menu import ProfileMenu
+from lipread.gui.theme import apply_theme
 from lipread.gui.widgets.camera_picker import CameraPicker
 from lipread.gui.widgets.controls import button, is_space
 from lipread.gui.widgets.full_screen import FullScreenView
 from lipread.gui.widgets.layouts import STRETCH, column, panel, row
 from lipread.gui.widgets.messages import show_error
+from lipread.gui.widgets.side_bar import SideBar
 from lipread.session.modes.event import EventMode
 from lipread.session.modes.mode import Mode
 from lipread.session.modes.recording import RecordingMode
@@ -34,11 +36,7 @@ from lipread.session.modes.teaching import TeachingMode
 from lipread.session.settings import Settings
 from lipread.tracking.status import State, Status
 
-VIEWS: Views = {
-    **teach_views.VIEWS,
-    **record_views.VIEWS,
-    **event_views.VIEWS,
-}
+VIEWS: Views = {mode: view for page in PAGES for mode, view in page.views.items()}
 """The view of each mode but reading."""
 
 _FAULTS_SHOWN = 6  # more would push the button of a message off a small screen
@@ -47,6 +45,7 @@ _FIRST_SIZE = 1240, 690  # fits a screen of 1280x720
 
 class Window(QMainWindow):
     def __init__(self, settings: Settings, tracker: str = "mediapipe") -> None:
+        apply_theme(settings.appearance)
         super().__init__()
         self.setWindowTitle("Lipread")
         self.setAcceptDrops(True)
@@ -71,16 +70,21 @@ class Window(QMainWindow):
             button("&Demo", self.demo),
             STRETCH,
             self.profiles,
-            button("&Teach…", self.teach),
             self.actions_bar,
-            STRETCH,
-            button("&Record…", self.record),
-            button("&Event mode…", self._set_up_event),
         )
         bar.setContentsMargins(9, 9, 9, 0)
         self._pages = QStackedWidget()
         self._pages.addWidget(panel(column(bar, self.page)))
-        self.setCentralWidget(self._pages)
+        self.side_bar = SideBar()
+        self.side_bar.add("Read", "scan-face", "Ctrl+1", lambda: self.session.mode.leave())
+        for number, page in enumerate(PAGES, 2):
+            opener = partial(page.open, self.session, self)
+            self.side_bar.add(page.name, page.icon, f"Ctrl+{number}", opener)
+        self.side_bar.add_gap()
+        self.side_bar.mark("Read")
+        frame = row(self.side_bar, self._pages)
+        frame.setSpacing(0)
+        self.setCentralWidget(panel(frame))
 
     def _connect(self) -> None:
         self.cameras.picked.connect(self._use_camera)
@@ -105,7 +109,7 @@ class Window(QMainWindow):
     def start_event(self) -> None:
         self.session.enter(EventMode(self.session))
 
-    def _set_up_event(self) -> None:
+    def set_up_event(self) -> None:
         if self.session.reader:
             dialog = EventDialog(self.session, self.session.reader.model.labels, self)
             dialog.accepted.connect(self.start_event)
@@ -116,6 +120,7 @@ class Window(QMainWindow):
         was_hidden = isinstance(self.view, FullScreenView)
         self._close_view()
         self._pages.setCurrentIndex(0)
+        self.side_bar.mark(next((p.name for p in PAGES if type(mode) in p.views), "Read"))
         make_view = VIEWS.get(type(mode))
         view = self.view = make_view(mode, self.bridge, self) if make_view else None
         if isinstance(view, FullScreenView):

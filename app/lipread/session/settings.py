@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from itertools import count
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from filelock import FileLock
 from msgspec import Meta
@@ -58,6 +58,7 @@ class Settings:
     """With none, the starter list."""
     speak_voice: str = ""
     speak_speed: Annotated[float, Meta(ge=-1, le=1)] = 0.0
+    appearance: Literal["system", "light", "dark"] = "system"
     has_seen_guide: bool = False
     shows_how_it_reads: bool = False
     recorder: RecorderSettings = RecorderSettings()

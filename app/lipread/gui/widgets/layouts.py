@@ -1,17 +1,23 @@
 """Rows, columns and panels."""
 
-from typing import TypeVar
+from typing import Literal, TypeVar
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QFrame,
     QHBoxLayout,
     QLayout,
+    QScrollArea,
     QVBoxLayout,
     QWidget,
 )
 
 STRETCH = None
 """Stands for spare room in `row` and `column`."""
+
+PAGE_MARGIN = 14
+"""Points between a page's edge and its contents."""
 
 Box = TypeVar("Box", bound=QBoxLayout)
 Item = QWidget | QLayout | None
@@ -30,6 +36,25 @@ def panel(layout: QLayout, margin: int = 0) -> QWidget:
     layout.setContentsMargins(margin, margin, margin, margin)
     widget.setLayout(layout)
     return widget
+
+
+def card(
+    layout: QLayout, kind: Literal["card", "offer", "alert"] = "card", margin: int = 12
+) -> QFrame:
+    """A rounded box: plain, tinted with the accent for an offer, or outlined for an alert."""
+    frame = QFrame()
+    frame.setProperty("kind", kind)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    frame.setLayout(layout)
+    return frame
+
+
+def scrolling(contents: QWidget) -> QScrollArea:
+    """For what may be taller than a small screen."""
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(contents)
+    return area
 
 
 def _filled(box: Box, items: tuple[Item, ...]) -> Box:

@@ -1,0 +1,33 @@
+"""The pages that have a mode of their own, in the side bar's order."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QWidget
+
+from lipread.gui.bridge import Views
+from lipread.gui.event import views as event
+from lipread.gui.record import views as record
+from lipread.gui.teach import views as teach
+from lipread.session.session import Session
+
+
+class Page(NamedTuple):
+    name: str
+    icon: str
+    open: Callable[[Session, QWidget], None]
+    views: Views
+
+
+PAGES = (
+    Page(
+        "Teach", "graduation-cap", getattr(teach, "open_page", lambda _, w: w.teach()), teach.VIEWS
+    ),
+    Page(
+        "Event",
+        "party-popper",
+        getattr(event, "open_page", lambda _, w: w.set_up_event()),
+        event.VIEWS,
+    ),
+    Page("Record", "video", getattr(record, "open_page", lambda _, w: w.record()), record.VIEWS),
+)
