@@ -12,7 +12,8 @@ from benchmarks.common import Figures, run
 from benchmarks.window import open_window, wait
 from lipread import open_source
 from lipread.corpus.prompts import MANDARIN
-from lipread.corpus.recorded import VIDEO, RecordedCorpus
+from lipread.corpus.recorded import RecordedCorpus
+from lipread.corpus.stored_take import VIDEO
 from lipread.recording.run import Phase
 from lipread.session.settings import RecorderSettings
 from tests.devices import FakeSound

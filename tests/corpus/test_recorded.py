@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from lipread import LipreadError
 from lipread.corpus.loading import load_corpora
 from lipread.corpus.prompts import MANDARIN, Prompt
-from lipread.corpus.recorded import RecordedCorpus, Slot
+from lipread.corpus.recorded import RecordedCorpus
+from lipread.corpus.stored_take import Slot
 from lipread.labels import tidy
 from lipread.tables import unguarded, write_table
 

@@ -10,7 +10,8 @@ import pytest
 from lipread import LipreadError, load_model
 from lipread.corpus.loading import load_corpora
 from lipread.corpus.prompts import Prompt
-from lipread.corpus.recorded import Notes, RecordedCorpus, Slot
+from lipread.corpus.recorded import RecordedCorpus
+from lipread.corpus.stored_take import Notes, Slot
 from lipread.storage import write_arrays, write_json
 from lipread.training import fitting
 from lipread.training.data import splits

@@ -16,6 +16,21 @@ _PROBLEM_BY_ADVICE = {
     Advice.TURNED: "head turned away",
     Advice.OUT_OF_FRAME: "mouth out of the picture",
 }
+_FACE_LOST, _DROPPED, _TOO_LONG = "face lost", "dropped frames", "speech too long"
+_CUT_OFF, _NO_SOUND, _CLIPPED = "speech cut off", "no sound", "clipped sound"
+_REMEDIES = {
+    _PROBLEM_BY_ADVICE[Advice.TOO_FAR]: "Come a little closer.",
+    _PROBLEM_BY_ADVICE[Advice.TOO_DARK]: "Put more light on your face.",
+    _PROBLEM_BY_ADVICE[Advice.TURNED]: "Face the camera.",
+    _PROBLEM_BY_ADVICE[Advice.OUT_OF_FRAME]: "Move to the middle.",
+    _FACE_LOST: "Stay in front of the camera.",
+    _DROPPED: "Close other programs, or choose a smaller picture.",
+    _TOO_LONG: "Rest your lips once you have said it.",
+    NO_SPEECH: "Begin when the cue appears.",
+    _CUT_OFF: "Finish before you stop the take.",
+    _NO_SOUND: "Check the microphone.",
+    _CLIPPED: "Turn the microphone down.",
+}
 # These limits are judgements, not fits.
 _MAX_FRAMES_WITHOUT_FACE = 1
 _MAX_DROPPED_SHARE = 0.03
@@ -40,7 +55,7 @@ def find_problems(
     """
     problems = []
     if sum(tracked.face is None for tracked in tracked_frames) > _MAX_FRAMES_WITHOUT_FACE:
-        problems.append("face lost")
+        problems.append(_FACE_LOST)
     seen = [_PROBLEM_BY_ADVICE.get(tracked.advice) for tracked in tracked_frames if tracked.advice]
     problems += [
         p
@@ -48,20 +63,26 @@ def find_problems(
         if 2 * seen.count(p) > len(tracked_frames)
     ]
     if dropped_share(times) > _MAX_DROPPED_SHARE:
-        problems.append("dropped frames")
+        problems.append(_DROPPED)
     elif (rate := (len(times) - 1) / (times[-1] - times[0])) < _MIN_FPS:
         problems.append(f"only {rate:.0f} frames a second")
     if interrupted or (speech and speech.duration > _MAX_SPEECH_SECONDS):
-        problems.append("speech too long")
+        problems.append(_TOO_LONG)
     elif speech is None:
         problems.append(NO_SPEECH)
     elif speech.end > times[-1] - times[0] - _MIN_REST_AFTER_SECONDS:
-        problems.append("speech cut off")
+        problems.append(_CUT_OFF)
     if expects_voice and not (sound and np.abs(sound.samples).max(initial=0) > _SILENT_AMPLITUDE):
-        problems.append("no sound")
+        problems.append(_NO_SOUND)
     if sound and np.sum(np.abs(sound.samples) >= _CLIPPED_AMPLITUDE) >= _MIN_CLIPPED_SAMPLES:
-        problems.append("clipped sound")
+        problems.append(_CLIPPED)
     return problems
+
+
+def describe_problems(problems: Sequence[str]) -> str:
+    """Names each problem once, and says what to do about the likeliest cause of them all."""
+    remedy = next((remedy for problem, remedy in _REMEDIES.items() if problem in problems), "")
+    return f"Problem: {', '.join(problems)}. {remedy}".strip()
 
 
 def dropped_share(times: Sequence[float]) -> float:

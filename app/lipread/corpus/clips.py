@@ -30,6 +30,8 @@ from lipread.vocabulary import PHRASES, WORDS
 T = TypeVar("T")
 
 INDEX = "index.csv"
+SOUND_FOLDER, LANDMARKS_FOLDER = "sound", "landmarks"
+"""Beside the speakers of an export. They hold no clips."""
 MIRACL_GROUPS = {"words": WORDS, "phrases": PHRASES}
 
 _TRACKING_VERSION = 2  # raise it when tracking changes, so that old caches are passed over
@@ -61,7 +63,8 @@ def clips_of_corpus(folder: Path) -> Iterator[Clip]:
     """`<speaker>/<label>/<take>`, or MIRACL-VC1's `<speaker>/words/<number>/<take>`."""
     names = _exported_names(folder / INDEX)
     exported = {parent for path in names for parent in path.parents}
-    for speaker in filter(Path.is_dir, entries(folder)):
+    extras = {folder / SOUND_FOLDER, folder / LANDMARKS_FOLDER} - exported if names else set()
+    for speaker in (path for path in entries(folder) if path.is_dir() and path not in extras):
         try:
             clips = list(clips_of_speaker(speaker))
         except CorpusError as error:

@@ -1,5 +1,6 @@
 """Writes a take as an ordinary MP4: H.264 with true timestamps, and AAC."""
 
+import wave
 from fractions import Fraction
 from pathlib import Path
 
@@ -55,6 +56,14 @@ class MovieWriter:
 
     def close(self) -> None:
         self._container.close()
+
+
+def write_wav(path: Path, sound: Sound) -> None:
+    """Mono, with 16 bits a sample."""
+    samples = np.round(np.clip(sound.samples, -1, 1) * np.iinfo(np.int16).max).astype(np.int16)
+    with wave.open(str(path), "wb") as file:
+        file.setparams((1, samples.itemsize, sound.rate, len(samples), "NONE", ""))
+        file.writeframes(samples.tobytes())
 
 
 def read_sound(path: Path) -> Sound | None:

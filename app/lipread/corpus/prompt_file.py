@@ -55,15 +55,15 @@ class Selection:
     """Sentences that name whatever was left out or is in doubt."""
 
 
-class PromptFile:
-    """A file's text, to be split into prompts. Raises `CorpusError` if it cannot be."""
+class PromptText:
+    """Text to be split into prompts. Raises `CorpusError` if it cannot be."""
 
-    def __init__(self, path: Path) -> None:
-        self.name, self._suffix = path.name, path.suffix.lower()
-        text, self._encoding = _read_text(path)
+    def __init__(self, name: str, text: str, encoding: str = "utf-8") -> None:
+        """`name` is what messages call it. Its suffix, if it has one, suggests the separator."""
+        self.name, self._suffix, self._encoding = name, Path(name).suffix.lower(), encoding
         self._lines = [f"{line.rstrip()}\n" for line in text.rstrip().splitlines()]
         if len(self._lines) > _MAX_ROWS:
-            raise CorpusError(f"{path}: above the limit of {_MAX_ROWS} rows")
+            raise CorpusError(f"{name}: above the limit of {_MAX_ROWS} rows")
         stated = re.match(r'"?sep=(.)"?[\r\n]', text)  # Excel's own way to name the separator
         self._stated_separator = stated[1] if stated else ""
         if stated:
@@ -177,6 +177,28 @@ class PromptFile:
         if not layout.heading_row and (layout.hint_column or _is_heading(prompts[first].text)):
             warnings.append(f"Row {first} is read as a prompt. If it holds headings, say so above.")
         return warnings
+
+
+class PromptFile(PromptText):
+    def __init__(self, path: Path) -> None:
+        super().__init__(path.name, *_read_text(path))
+
+
+class TypedPrompts(PromptText):
+    """One prompt a line. Cells pasted from a spreadsheet come with tabs between them."""
+
+    def __init__(self, text: str) -> None:
+        if len(text) > _MAX_FILE_BYTES:
+            raise CorpusError("The list: above the limit of 1 MB")
+        super().__init__("The list", text)
+
+    def selection(self) -> Selection:
+        separator = self.suggest_separator()
+        is_table = separator != WHOLE_LINES
+        return self.select(self.suggest_layout(separator) if is_table else Layout(separator))
+
+    def _warnings(self, layout: Layout, prompts: dict[int, Prompt]) -> list[str]:
+        return []  # those doubts are about files, whose text the user has not just seen
 
 
 def _read_text(path: Path) -> tuple[str, str]:

@@ -2,8 +2,8 @@
 
 No path is ever made from a speaker's id or a prompt: folders are numbered. A take is a folder that
 is written under a hidden name and then renamed, so it is whole or absent, and opening a corpus
-needs only the folders' names. Two recorders may share a corpus: each change is made under a lock,
-after a look at what the other has done.
+opens no take's files. Two recorders may share a corpus: each change is made under a lock, after a
+look at what the other has done.
 """
 
 import os
@@ -14,37 +14,33 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated
 
 from msgspec import Meta
 
+from lipread.corpus.edits import EDITED_FORMAT, Choice, Edits
 from lipread.corpus.prompts import Prompt
+from lipread.corpus.speaker_takes import SpeakerTakes
+from lipread.corpus.stored_take import FORMAT, Slot, Speaker, StoredTake, Voice
 from lipread.corpus.trained import models_trained_on
+from lipread.corpus.trimming import Trim, frames_within
 from lipread.errors import CorpusError
 from lipread.labels import checked
 from lipread.storage import (
-    DAMAGE,
     Draft,
     clear_abandoned_drafts,
     locked,
     new_folder,
-    read_arrays,
     read_json,
     visible_entries,
     write_json,
 )
-from lipread.tracking.utterance import Utterance
 
-FORMAT = 1
 MOST_TAKES = 99  # a take's folder numbers it with two digits
-VIDEO, NOTES, LIPS, LANDMARKS = "video.mp4", "take.json", "lips.npz", "landmarks.npz"
 
 _MANIFEST, _SPEAKER = "corpus.json", "speaker.json"
 _SPEAKER_FOLDER = re.compile(r"S(\d+)")
-_TAKE_NAME = re.compile(r"p(\d{3})-t(\d{2})-v(\d+)")
 _MIN_FREE_BYTES = 500 << 20  # a judgement: recording stops before the disk is full
-
-Voice = Literal["aloud", "silent"]
 
 
 @dataclass(frozen=True)
@@ -55,56 +51,6 @@ class _Manifest:
     shuffled: bool
     last_code: int = 0
     """The highest speaker's number when one was last removed. None is given out twice."""
-
-
-@dataclass(frozen=True)
-class Speaker:
-    format: int
-    code: str
-    """The name of their folder."""
-    id: str
-    voice: Voice
-    consented: str
-    """When consent was recorded, in UTC."""
-
-
-@dataclass(frozen=True)
-class Notes:
-    """The contents of a take's `take.json`."""
-
-    format: int
-    trim: tuple[float, float] | None
-    """When speech starts and ends, in seconds of the video; None if none was found."""
-    problems: tuple[str, ...]
-    has_sound: bool
-
-
-class Slot(NamedTuple):
-    """Which take of which prompt, both counted from 0."""
-
-    prompt: int
-    take: int
-
-
-@dataclass(frozen=True)
-class StoredTake:
-    """One version of a take on disk. Its files are read only when asked for."""
-
-    speaker: Speaker
-    slot: Slot
-    version: int
-    folder: Path
-
-    def notes(self) -> Notes:
-        return read_json(self.folder / NOTES, Notes, FORMAT, CorpusError)
-
-    def utterance(self) -> Utterance:
-        if self.notes().trim is None:
-            raise CorpusError(f"{self.folder}: no speech")
-        try:
-            return Utterance.from_arrays(read_arrays(self.folder / LIPS))
-        except DAMAGE as error:
-            raise CorpusError(f"{self.folder / LIPS} is damaged or missing") from error
 
 
 class RecordedCorpus:
@@ -118,9 +64,14 @@ class RecordedCorpus:
         self.speakers: list[Speaker] = []
         self.faults: list[str] = []
         """One line for each speaker's folder that does not open. It is left as it is."""
-        self._versions: dict[Speaker, dict[Slot, int]] = {}
+        self._takes: dict[Speaker, SpeakerTakes] = {}
         self._draft: Draft | None = None
         self.reload()
+
+    @property
+    def name(self) -> str:
+        """Its folder's name."""
+        return self.folder.resolve().name or str(self.folder)
 
     @staticmethod
     def is_at(folder: Path) -> bool:
@@ -136,16 +87,17 @@ class RecordedCorpus:
 
     def reload(self) -> None:
         """Catch up with what another recorder has done."""
-        versions, faults = {}, []
+        takes, faults = {}, []
         for speaker_folder in self._speaker_folders():
             try:
                 if visible_entries(speaker_folder):
-                    versions[_speaker_in(speaker_folder)] = self._latest_versions(speaker_folder)
+                    speaker = _speaker_in(speaker_folder)
+                    takes[speaker] = self._read_takes(speaker)
             except CorpusError as error:
                 faults.append(str(error))
             except OSError as error:
                 faults.append(f"{speaker_folder}: {error.strerror}")
-        self.speakers, self._versions, self.faults = list(versions), versions, faults
+        self.speakers, self._takes, self.faults = list(takes), takes, faults
 
     def add_speaker(self, name: str, voice: Voice, consent: bool) -> Speaker:
         name = checked(name, "A speaker's id")
@@ -160,7 +112,7 @@ class RecordedCorpus:
             with new_folder(self.folder / speaker.code) as draft:
                 write_json(draft / _SPEAKER, speaker)
         self.speakers.append(speaker)
-        self._versions[speaker] = {}
+        self._takes[speaker] = self._read_takes(speaker)
         return speaker
 
     def remove_speaker(self, speaker: Speaker) -> None:
@@ -187,18 +139,46 @@ class RecordedCorpus:
         self.reload()
 
     def done(self, speaker: Speaker) -> set[Slot]:
-        """The slots for which the speaker has a take."""
-        return set(self._versions.get(speaker, ()))
+        """The slots for which the speaker has a take that counts. A rejected one is due again."""
+        return {take.slot for take in self.takes_of(speaker) if not take.is_rejected}
 
     def stored(self, speaker: Speaker, slot: Slot) -> StoredTake | None:
-        """The latest version, which is the one that counts."""
-        version = self._versions.get(speaker, {}).get(slot)
-        return self._take(speaker, slot, version) if version else None
+        """The chosen or else the latest version, whether rejected or not."""
+        return self._takes[speaker].in_use.get(slot) if speaker in self._takes else None
+
+    def takes_of(self, speaker: Speaker) -> list[StoredTake]:
+        """What `stored` gives for each of their slots, in order."""
+        return list(self._takes[speaker].in_use.values()) if speaker in self._takes else []
 
     def current_takes(self) -> Iterator[StoredTake]:
-        for speaker, versions in self._versions.items():
-            for slot, version in sorted(versions.items()):
-                yield self._take(speaker, slot, version)
+        """Those that count, which are all that training, teaching and export see."""
+        for speaker in self.speakers:
+            yield from (take for take in self.takes_of(speaker) if not take.is_rejected)
+
+    def versions(self, take: StoredTake) -> list[StoredTake]:
+        """Every version of the take, the earliest first."""
+        takes = self._takes[take.speaker]
+        return [takes.take(take.slot, version) for version in takes.versions[take.slot]]
+
+    def set_trim(self, take: StoredTake, trim: Trim | None) -> None:
+        """None goes back to the trim that was found while recording."""
+        if trim:
+            frames_within(trim, take.landmarks())
+        with self._editing(take) as edits:
+            edits.trims.pop(take.folder.name, None)
+            if trim:
+                edits.trims[take.folder.name] = trim
+
+    def set_rejected(self, take: StoredTake, is_rejected: bool) -> None:
+        with self._editing(take) as edits:
+            others = set(edits.rejected) - {take.folder.name}
+            edits.rejected = sorted({*others, take.folder.name} if is_rejected else others)
+
+    def choose_version(self, take: StoredTake) -> None:
+        """Use this version in place of the others, until a retake is kept."""
+        with self._editing(take) as edits:
+            latest = self._takes[take.speaker].versions[take.slot][-1]
+            edits.chosen[take.slot.name] = Choice(take.version, latest)
 
     def new_draft(self, speaker: Speaker) -> Path:
         """A hidden folder to write a take into, in place of this recorder's earlier one."""
@@ -221,19 +201,33 @@ class RecordedCorpus:
     def set_aside(self, speaker: Speaker, slot: Slot, draft: Path) -> Path:
         """Store a draft where it does not count. `keep` may take it from there."""
         with self._locked_folder_of(speaker) as speaker_folder:
-            place = draft.rename(speaker_folder / f"aside-{_slot_name(slot)}-{draft.name[-8:]}")
+            place = draft.rename(speaker_folder / f"aside-{slot.name}-{draft.name[-8:]}")
         self.clear_drafts(speaker)
         return place
 
     def keep(self, speaker: Speaker, slot: Slot, draft: Path) -> StoredTake:
         """Make a draft the slot's latest version. Earlier versions stay."""
         with self._locked_folder_of(speaker) as speaker_folder:
-            versions = self._latest_versions(speaker_folder)
-            take = self._take(speaker, slot, versions.get(slot, 0) + 1)
-            draft.rename(take.folder)
-        self._versions[speaker] = versions | {slot: take.version}
+            earlier = self._read_takes(speaker).versions.get(slot, [0])
+            draft.rename(speaker_folder / slot.name_of(earlier[-1] + 1))
+            takes = self._takes[speaker] = self._read_takes(speaker)
         self.clear_drafts(speaker)
-        return take
+        return takes.in_use[slot]
+
+    @contextmanager
+    def _editing(self, take: StoredTake) -> Iterator[Edits]:
+        """The speaker's edits as they are on disk. They are saved when the block ends."""
+        with self._locked_folder_of(take.speaker) as speaker_folder:
+            self._takes[take.speaker] = self._read_takes(take.speaker)
+            if not take.folder.is_dir():
+                raise CorpusError(f"{take.folder} is no longer there.")
+            edits = Edits.read(speaker_folder)
+            yield edits
+            # The number goes first, so that no older Lipread ever opens a corpus that holds edits.
+            if (manifest := self._manifest()).format < EDITED_FORMAT:
+                write_json(self.folder / _MANIFEST, replace(manifest, format=EDITED_FORMAT))
+            edits.write(speaker_folder)
+            self._takes[take.speaker] = self._read_takes(take.speaker)
 
     @contextmanager
     def _locked_folder_of(self, speaker: Speaker) -> Iterator[Path]:
@@ -246,7 +240,7 @@ class RecordedCorpus:
             yield speaker_folder
 
     def _manifest(self) -> _Manifest:
-        return read_json(self.folder / _MANIFEST, _Manifest, FORMAT, CorpusError)
+        return read_json(self.folder / _MANIFEST, _Manifest, EDITED_FORMAT, CorpusError)
 
     def _speaker_folders(self) -> list[Path]:
         """The speakers' folders, with any copies of them, whatever those are called."""
@@ -261,19 +255,8 @@ class RecordedCorpus:
         matches = (_SPEAKER_FOLDER.match(path.name) for path in self._speaker_folders())
         return max([self._manifest().last_code, *(int(m[1]) for m in matches if m)])
 
-    def _take(self, speaker: Speaker, slot: Slot, version: int) -> StoredTake:
-        name = f"{_slot_name(slot)}-v{version}"
-        return StoredTake(speaker, slot, version, self.folder / speaker.code / name)
-
-    def _latest_versions(self, speaker_folder: Path) -> dict[Slot, int]:
-        """The latest version of each take in a speaker's folder."""
-        versions: dict[Slot, int] = {}
-        for match in filter(None, map(_TAKE_NAME.fullmatch, os.listdir(speaker_folder))):  # noqa: PTH208
-            prompt, take, version = map(int, match.groups())
-            if 0 < prompt <= len(self.prompts):
-                slot = Slot(prompt - 1, take - 1)
-                versions[slot] = max(version, versions.get(slot, 0))
-        return versions
+    def _read_takes(self, speaker: Speaker) -> SpeakerTakes:
+        return SpeakerTakes(speaker, self.folder / speaker.code, len(self.prompts))
 
 
 def _speaker_in(speaker_folder: Path) -> Speaker:
@@ -289,7 +272,3 @@ def _belongs_to(speaker_folder: Path, speaker: Speaker) -> bool:
     with suppress(CorpusError):
         return read_json(speaker_folder / _SPEAKER, Speaker, FORMAT, CorpusError) == speaker
     return False
-
-
-def _slot_name(slot: Slot) -> str:
-    return f"p{slot.prompt + 1:03}-t{slot.take + 1:02}"

@@ -9,8 +9,10 @@ from pathlib import Path
 from lipread.capture.camera import Camera
 from lipread.capture.frame import Frame
 from lipread.capture.microphone import Microphone
+from lipread.corpus.checks import describe_problems
 from lipread.corpus.prompts import Prompt
-from lipread.corpus.recorded import VIDEO, Notes, RecordedCorpus, Slot, Speaker
+from lipread.corpus.recorded import RecordedCorpus
+from lipread.corpus.stored_take import VIDEO, Notes, Slot, Speaker
 from lipread.errors import CorpusError
 from lipread.recognition.reading import Reading
 from lipread.recording.take_writer import TakeWriter
@@ -49,6 +51,8 @@ class RecordingRun:
         self.corpus, self.speaker = corpus, speaker
         self.hands_free, self.countdown, self.practice = True, 2, practice
         self.message = ""
+        self.camera_name = ""
+        """The device's, to be noted with each take."""
         self._camera, self._microphone = camera, microphone
         self.order = slots_in_order(corpus, speaker)
         self._lock = threading.Lock()
@@ -99,6 +103,12 @@ class RecordingRun:
         self.go_to(self._just_kept or self.slot)
         self.proceed()
 
+    def practise(self) -> None:
+        """Start a take of the present prompt that will not be kept."""
+        if self.phase is Phase.READY:
+            self.practice = self.practice or 1
+            self.proceed()
+
     def skip(self) -> None:
         self.pause()
         self.practice, self._unsaved, self._just_kept = 0, None, None
@@ -109,6 +119,8 @@ class RecordingRun:
 
     def go_to(self, slot: Slot) -> None:
         self.pause()
+        if slot not in self.order:  # a take beyond the corpus's number, put there by hand
+            self.order.append(slot)
         self.position, self.phase, self.message = self.order.index(slot), Phase.READY, ""
         self._unsaved = self._just_kept = None
 
@@ -166,7 +178,8 @@ class RecordingRun:
             return
         aloud = self.speaker.voice == "aloud"
         with self._lock:
-            self._writer = TakeWriter(draft, self._camera, self._microphone, aloud, self._lead_in)
+            devices = self._camera, self.camera_name, self._microphone
+            self._writer = TakeWriter(draft, *devices, aloud, self._lead_in)
             self.phase, self.message = Phase.RECORDING, ""
         self._cue_time, self._deadline = self._now, float("inf")
         self._is_answered = self.is_stopped = False
@@ -188,7 +201,7 @@ class RecordingRun:
             return
         self._writer, self.phase = None, Phase.REVIEW
         if problems:
-            self.message = f"Problem: {', '.join(problems)}."
+            self.message = describe_problems(problems)
         else:
             self._accept()
 
@@ -197,6 +210,8 @@ class RecordingRun:
         if self.practice:
             self.practice -= 1
             self.phase, self.message = Phase.READY, "That was practice, and will not be kept."
+            if not self.practice:
+                return  # takes that count begin only when the speaker is ready for them
         else:
             try:
                 self.corpus.keep(self.speaker, self.slot, self._unsaved)

@@ -16,8 +16,10 @@ from lipread.capture.camera import Camera
 from lipread.capture.frame import Frame
 from lipread.capture.microphone import Microphone, Sound
 from lipread.corpus.checks import find_problems
+from lipread.corpus.landmarks import PARTS
 from lipread.corpus.movie import MovieWriter
-from lipread.corpus.recorded import FORMAT, LANDMARKS, LIPS, NOTES, VIDEO, Notes
+from lipread.corpus.stored_take import FORMAT, LANDMARKS, LIPS, NOTES, VIDEO, Notes
+from lipread.corpus.trimming import Trim
 from lipread.errors import CorpusError
 from lipread.recognition.stages import single_utterance
 from lipread.storage import write_arrays, write_json
@@ -33,6 +35,7 @@ class TakeWriter:
         self,
         draft: Path,
         camera: Camera,
+        camera_name: str,
         microphone: Microphone | None,
         aloud: bool,
         earlier: Iterable[Frame],
@@ -41,6 +44,7 @@ class TakeWriter:
         self.draft = draft
         self.result: Future[Notes] = Future()
         self._camera, self._microphone, self._aloud = camera, microphone, aloud
+        self._camera_name = camera_name
         self._frames: Queue[Frame | None] = Queue()
         self._times: list[float] = []
         self._tracked_frames: Sequence[TrackedFrame] | None = None
@@ -101,17 +105,16 @@ class TakeWriter:
         speech = single_utterance(tracked_frames, began)
         faces = [(tracked.time - began, tracked.face) for tracked in tracked_frames if tracked.face]
         points = {
-            part: np.array([getattr(face, part) for _, face in faces], np.float32)
-            for part in ("lips", "eyes", "nose")
+            part: np.array([getattr(face, part) for _, face in faces], np.float32) for part in PARTS
         }
         write_arrays(self.draft / LANDMARKS, {"times": [time for time, _ in faces], **points})
         if speech:
             write_arrays(self.draft / LIPS, vars(speech))
-        trim = (round(speech.start, 3), round(speech.end, 3)) if speech else None
+        trim = Trim(round(speech.start, 3), round(speech.end, 3)) if speech else None
         expects_voice = self._aloud and self._microphone is not None
         problems = find_problems(
             self._times, tracked_frames, speech, sound, expects_voice, self._interrupted
         )
-        notes = Notes(FORMAT, trim, tuple(problems), has_sound=sound is not None)
+        notes = Notes(FORMAT, trim, tuple(problems), sound is not None, self._camera_name)
         write_json(self.draft / NOTES, notes)
         return notes

@@ -6,7 +6,8 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor
 
-from lipread.corpus.recorded import RecordedCorpus, Speaker
+from lipread.corpus.recorded import RecordedCorpus
+from lipread.corpus.stored_take import Speaker
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()

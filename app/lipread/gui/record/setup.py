@@ -16,7 +16,8 @@ from PySide6.QtWidgets import (
 
 from lipread.corpus.prompt_file import PromptFile
 from lipread.corpus.prompts import PROMPT_SETS, Prompt
-from lipread.corpus.recorded import MOST_TAKES, RecordedCorpus, Speaker
+from lipread.corpus.recorded import MOST_TAKES, RecordedCorpus
+from lipread.corpus.stored_take import Speaker
 from lipread.gui.record.prompt_preview import PromptPreview
 from lipread.gui.widgets.controls import Dialog, button, label
 from lipread.gui.widgets.layouts import STRETCH, row

@@ -9,7 +9,8 @@ from typing import Any
 from lipread.capture.camera import Camera
 from lipread.capture.frame import Frame
 from lipread.capture.microphone import Microphone
-from lipread.corpus.recorded import RecordedCorpus, Slot, Speaker
+from lipread.corpus.recorded import RecordedCorpus
+from lipread.corpus.stored_take import Slot, Speaker
 from lipread.errors import LipreadError
 from lipread.recognition.reading import Reading
 from lipread.recording.run import RecordingRun

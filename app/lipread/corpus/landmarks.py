@@ -1,0 +1,45 @@
+"""The face's points throughout a recorded take, margins included."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+
+from lipread.arrays import Array
+from lipread.errors import CorpusError
+from lipread.features import sif
+from lipread.features.length import interpolate
+from lipread.storage import DAMAGE, read_arrays
+from lipread.tracking.face import Face
+
+PARTS = ("lips", "eyes", "nose")
+
+
+@dataclass(frozen=True, eq=False)
+class Landmarks:
+    """One face for each tracked frame that showed one."""
+
+    times: Array
+    """Seconds of the take's video, rising."""
+    faces: list[Face]
+
+    @classmethod
+    def read(cls, path: Path) -> "Landmarks":
+        try:
+            stored = read_arrays(path)
+            rows = zip(stored["times"], *(stored[part] for part in PARTS), strict=True)
+            return cls(stored["times"], [Face(*points) for _, *points in rows])
+        except DAMAGE as error:
+            raise CorpusError(f"{path} is damaged or missing") from error
+
+    def face_at(self, time: float) -> Face:
+        """A blend of the faces that were tracked before and after that moment."""
+        position = np.array(np.interp(time, self.times, np.arange(len(self.times))))
+        parts = (np.array([getattr(face, part) for face in self.faces]) for part in PARTS)
+        return Face(*(interpolate(points, position) for points in parts))
+
+    def motion(self) -> Array:
+        """How far the lips moved to reach each frame, as the silence gate measures it."""
+        distances = [sif.distances(face.shape) for face in self.faces]
+        return np.array([sif.intensity(*pair) for pair in pairwise(distances[:1] + distances)])

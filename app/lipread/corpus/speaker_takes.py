@@ -1,0 +1,34 @@
+"""Which takes a speaker's folder holds, from the names in it and the speaker's edits."""
+
+import os
+import re
+from pathlib import Path
+
+from lipread.corpus.edits import Edits
+from lipread.corpus.stored_take import Slot, Speaker, StoredTake
+
+_TAKE_NAME = re.compile(r"p(\d{3})-t(\d{2})-v([1-9]\d*)")
+
+
+class SpeakerTakes:
+    """The folder as it was when this was made. No take's own file is opened."""
+
+    def __init__(self, speaker: Speaker, folder: Path, prompt_count: int) -> None:
+        self._speaker, self._folder = speaker, folder
+        self.edits = Edits.read(folder)
+        self.versions: dict[Slot, list[int]] = {}
+        """Rising, and in the order of the slots."""
+        matches = filter(None, map(_TAKE_NAME.fullmatch, os.listdir(folder)))  # noqa: PTH208
+        for prompt, take, version in sorted(tuple(map(int, m.groups())) for m in matches):
+            if 0 < prompt <= prompt_count:
+                self.versions.setdefault(Slot(prompt - 1, take - 1), []).append(version)
+        self.in_use = {
+            slot: self.take(slot, self.edits.version_in_use(slot.name, versions))
+            for slot, versions in self.versions.items()
+        }
+        """For each slot, the chosen or else the latest version, whether rejected or not."""
+
+    def take(self, slot: Slot, version: int) -> StoredTake:
+        name = slot.name_of(version)
+        trim, is_rejected = self.edits.trims.get(name), name in self.edits.rejected
+        return StoredTake(self._speaker, slot, version, self._folder, trim, is_rejected)
