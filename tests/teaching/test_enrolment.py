@@ -1,6 +1,5 @@
 from lipread.corpus.prepared import read_prepared
-from lipread.recognition.templates import Templates
-from lipread.teaching.enrolment import Enrolment
+from lipread.teaching.enrolment import Enrolment, Step
 from samples import said
 
 
@@ -10,7 +9,7 @@ def offer(enrolment, utterance):
 
 def test_teaching_asks_again_for_an_odd_take_and_warns_of_twins(model):
     kept = []
-    enrolment = Enrolment(model, ["on", "gone"], Templates(model, []), kept.extend)
+    enrolment = Enrolment(model, [Step("on"), Step("gone")], [], kept.extend)
     offer(enrolment, said("web+hello", 1))
     assert "unlike" in offer(enrolment, said("stop"))
     offer(enrolment, said("web+hello", 2))
@@ -24,7 +23,7 @@ def test_teaching_never_learns_from_takes_of_different_commands(model, data):
     takes = read_prepared(data / "miracl" / "lips" / "F01.npz")
     first = {take.label: take.utterance for take in takes if take.number == 1}
     kept = []
-    enrolment = Enrolment(model, ["lights on"], Templates(model, []), kept.extend)
+    enrolment = Enrolment(model, [Step("lights on")], [], kept.extend)
     for label in ("next", "hello", "begin", "connection", "navigation"):
         offer(enrolment, first[label])
         assert not kept

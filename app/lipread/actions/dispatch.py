@@ -19,6 +19,8 @@ class ActionDispatcher:
                 for kind in {binding.kind for binding in bindings.values()}
             }
             self._opened = opened.pop_all()
+        self.performed = ""
+        """What the reading that was last considered did, such as "Pressed right."; or nothing."""
         self.reset()
 
     def reset(self) -> None:
@@ -31,6 +33,7 @@ class ActionDispatcher:
         `now` is the present moment on the camera's clock. The latest frame's time will not do:
         when the window is blocked, frames wait as long as readings.
         """
+        self.performed = ""
         objection = self._guard.objection(reading, age=now - reading.utterance.end)
         binding = self._bindings.get(reading.label)
         if not reading.accepted or not (binding or reading.label == self._wake_command):
@@ -40,7 +43,8 @@ class ActionDispatcher:
         action = self._actions[binding.kind]
         if action.goes_to_focused_window and lipread_has_focus:
             return "Nothing sent: click the program that should get the keys."
-        return action.perform(binding.value)
+        self.performed = action.perform(binding.value)
+        return self.performed
 
     def close(self) -> None:
         self._opened.close()

@@ -30,11 +30,12 @@ class Guard:
             return "not sure enough to act"
         wakes = reading.label == self._wake_command
         if self._wake_command and not wakes:
-            return None if awake else f"say “{self._wake_command}” first"
-        if reading.rested < REST:
+            if not awake:
+                return f"say “{self._wake_command}” first"
+        elif reading.rested < REST:
             return "rest your lips for a moment first"
         if wakes:
             self._woken = reading.utterance.end
             return "awake, and waiting for a command"
-        # To the built-in model alone, a passing "top" is as good as "stop".
+        # To the built-in model or the spelling alone, a passing "top" is as good as "stop".
         return None if reading.taught else f"teach “{reading.label}” first"

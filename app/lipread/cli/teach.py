@@ -36,6 +36,8 @@ def teach(
     commands = {lesson.label for lesson in lessons if lesson.label}
     total = f"{len(lessons)} takes of {len(commands)} commands"
     click.echo(f"Added {len(added)} takes. “{learner.name}” has {total}.")
+    if takes.displaced:
+        click.echo(f"{len(takes.displaced)} older takes gave way to them.")
     sys.exit(bool(takes.left_out))
 
 

@@ -4,23 +4,22 @@ Each lesson is a file of its own, named by its content and written atomically. S
 disk or a second running copy can cost at most the lesson being written.
 """
 
-import io
 import os
 import shutil
 import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, count
 from pathlib import Path
-from typing import Any
 from zipfile import ZipFile
 
 import numpy as np
 
 from lipread.errors import ChoiceError, ProfileError
 from lipread.labels import LONGEST_TEXT, checked, tidy
-from lipread.recognition.lesson import NOT_A_COMMAND, Lesson
+from lipread.recognition.lesson import Lesson
+from lipread.recognition.lesson_file import lesson_arrays, parse_lesson, unpacked_size
 from lipread.storage import (
     DAMAGE,
     RANDOM_NAME,
@@ -28,29 +27,41 @@ from lipread.storage import (
     locked,
     new_folder,
     parse_json,
-    read_arrays,
     read_json,
     replacing,
     user_folder,
     write_arrays,
     write_json,
 )
-from lipread.tracking.utterance import Utterance
 
 FORMAT = 1
 SUFFIX = ".lipread"
 
-_MANIFEST, _TAKES = "profile.json", "takes"
+_MANIFEST, _TAKES, _RENAMING = "profile.json", "takes", "renaming.json"
 _LESSON_FILES = "[!.]*.npz"
 _MAX_NUMBERED_NAME = LONGEST_TEXT - 10  # characters of a name that leave room for a number
-# Unpacked sizes. They are judgements, which keep a damaged archive from filling the memory.
-_MAX_LESSON_BYTES, _MAX_EXPORT_BYTES = 1 << 20, 1 << 28
+_MAX_EXPORT_BYTES = 1 << 28  # unpacked; a judgement, so that no damaged archive fills the memory
 
 
 @dataclass(frozen=True)
 class _Manifest:
     format: int
     name: str
+
+
+@dataclass(frozen=True)
+class Renaming:
+    """A change of a command's name that has begun. From then on its lessons have the new name."""
+
+    old: str
+    new: str
+    keys: frozenset[str]
+    """Those of its lessons, so that a command taught later under the old name is left alone."""
+    format: int = FORMAT
+
+    def applied_to(self, lesson: Lesson) -> Lesson:
+        is_meant = lesson.label == self.old and lesson.key in self.keys
+        return replace(lesson, label=self.new) if is_meant else lesson
 
 
 class Profile:
@@ -96,7 +107,7 @@ class Profile:
         """Save a lesson, in place of any with the same lips. Raises `ProfileError` on failure."""
         with _reporting_write_errors(self.folder):
             (self.folder / _TAKES).mkdir(exist_ok=True)
-            write_arrays(_lesson_path(self.folder, lesson), _arrays(lesson))
+            write_arrays(_lesson_path(self.folder, lesson), lesson_arrays(lesson))
 
     def remove(self, lesson: Lesson) -> None:
         """Delete a lesson, with every copy that a sync tool has made of it.
@@ -109,6 +120,32 @@ class Profile:
                 if _may_be_copy(path) and _key_of(path) == lesson.key:
                     path.unlink(missing_ok=True)
             _lesson_path(self.folder, lesson).unlink(missing_ok=True)
+
+    def begin_renaming(self, old: str, new: str) -> None:
+        """Give all lessons of a command another label, in one write. Call `end_renaming` next.
+
+        Raises:
+            ChoiceError: The new label is empty or has over 100 characters.
+            ProfileError: The profile cannot be saved.
+        """
+        self.end_renaming()
+        keys = frozenset(lesson.key for lesson in self.lessons() if lesson.label == old)
+        with _reporting_write_errors(self.folder):
+            write_json(self.folder / _RENAMING, Renaming(old, checked(new), keys))
+
+    def renaming(self) -> Renaming | None:
+        """The one that has begun and not ended. Raises `ProfileError` if its file is damaged."""
+        path = self.folder / _RENAMING
+        return read_json(path, Renaming, FORMAT, ProfileError) if path.exists() else None
+
+    def end_renaming(self) -> None:
+        """Write the new label into each lesson's own file. Raises `ProfileError` on failure."""
+        if renaming := self.renaming():
+            for lesson in self.lessons():
+                if lesson.key in renaming.keys:
+                    self.add(lesson)
+            with _reporting_write_errors(self.folder):
+                (self.folder / _RENAMING).unlink(missing_ok=True)
 
     def export(self, target: Path) -> None:
         """Write the lessons that open to one file, which `Profiles.import_file` reads.
@@ -127,19 +164,24 @@ class Profile:
             archive.write(self.folder / _MANIFEST, _MANIFEST)
             for lesson in self.lessons():
                 with archive.open(f"{_TAKES}/{lesson.key}.npz", "w") as entry:
-                    np.savez_compressed(entry, **_arrays(lesson))
+                    np.savez_compressed(entry, **lesson_arrays(lesson))
 
     def _read(self) -> tuple[list[Lesson], list[ProfileError]]:
         lessons, faults = [], []
         for path in self._files():
             try:
-                lessons.append(_parse_lesson(path.read_bytes(), str(path)))
+                lessons.append(parse_lesson(path.read_bytes(), str(path)))
             except FileNotFoundError:
                 continue  # another running copy has just removed it
             except OSError as error:
                 faults.append(ProfileError(f"{path}: {error.strerror}"))
             except ProfileError as error:
                 faults.append(error)
+        try:
+            if renaming := self.renaming():
+                lessons = [renaming.applied_to(lesson) for lesson in lessons]
+        except ProfileError as error:
+            faults.append(error)
         return lessons, faults
 
     def _files(self) -> list[Path]:
@@ -243,6 +285,7 @@ class Profiles:
         with _reporting_write_errors(profile.folder):
             for path in (*profile._files(), *(profile.folder / _TAKES).glob(".*.part")):
                 path.unlink()
+            (profile.folder / _RENAMING).unlink(missing_ok=True)
             (profile.folder / _MANIFEST).unlink()
         if profile.folder.parent == self.folder:
             with self._locked():
@@ -258,13 +301,13 @@ class Profiles:
         """
         try:
             with ZipFile(path) as archive:
-                if _unpacked_size(archive) > _MAX_EXPORT_BYTES:
+                if unpacked_size(archive) > _MAX_EXPORT_BYTES:
                     raise ProfileError(f"{path}: above the limit of {_MAX_EXPORT_BYTES >> 20} MB")
                 data = archive.read(_MANIFEST)
                 name = parse_json(data, str(path), _Manifest, FORMAT, ProfileError).name
                 entries = [e for e in archive.namelist() if Path(e).match(_LESSON_FILES)]
                 entries.sort(key=lambda entry: not _may_be_copy(Path(entry)))  # the last one wins
-                lessons = [_parse_lesson(archive.read(entry), str(path)) for entry in entries]
+                lessons = [parse_lesson(archive.read(entry), str(path)) for entry in entries]
         except DAMAGE as error:
             cause = getattr(error, "strerror", None) or "not an exported profile, or damaged"
             raise ProfileError(f"{path}: {cause}") from error
@@ -316,10 +359,6 @@ def _lesson_path(profile: Path, lesson: Lesson) -> Path:
     return profile / _TAKES / f"{lesson.key}.npz"
 
 
-def _arrays(lesson: Lesson) -> dict[str, Any]:
-    return {"label": lesson.label, **vars(lesson.utterance)}
-
-
 def _may_be_copy(path: Path) -> bool:
     """Whether the name is more than a lesson's key, as when a sync tool has added to it."""
     return not path.match(f"{RANDOM_NAME}.npz")
@@ -327,26 +366,9 @@ def _may_be_copy(path: Path) -> bool:
 
 def _key_of(path: Path) -> str | None:
     try:
-        return _parse_lesson(path.read_bytes(), str(path)).key
+        return parse_lesson(path.read_bytes(), str(path)).key
     except (OSError, ProfileError):
         return None
-
-
-def _parse_lesson(data: bytes, name: str) -> Lesson:
-    try:
-        with ZipFile(io.BytesIO(data)) as archive:
-            if _unpacked_size(archive) > _MAX_LESSON_BYTES:
-                raise ValueError("a take is too large")
-        stored = read_arrays(io.BytesIO(data))
-        label = str(stored["label"])
-        label = label if label == NOT_A_COMMAND else checked(label)
-        return Lesson(label, Utterance.from_arrays(stored))
-    except (*DAMAGE, ChoiceError) as error:
-        raise ProfileError(f"{name} is damaged, and was left as it is: {error}") from error
-
-
-def _unpacked_size(archive: ZipFile) -> int:
-    return sum(entry.file_size for entry in archive.infolist())
 
 
 @contextmanager

@@ -3,25 +3,29 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from statistics import median
 
-import numpy as np
-
-from lipread.recognition.lesson import LONGEST_LESSON, NOT_A_COMMAND, Lesson
+from lipread.recognition.lesson import LONGEST_LESSON, Lesson
 from lipread.recognition.model import Model
-from lipread.recognition.revision import EVEN
-from lipread.recognition.templates import Templates
+from lipread.teaching.refresh import SECONDS_BETWEEN_TAKES, has_usual_pace
+from lipread.teaching.resemblance import look_alike_takes
 from lipread.teaching.take_agreement import agreeing
 from lipread.tracking.utterance import Utterance
 
 TAKES = 3
+SECONDS_PER_TAKE = 1 + SECONDS_BETWEEN_TAKES
+"""For telling the user how long teaching takes: a usual command lasts about a second."""
 Keep = Callable[[Sequence[Lesson]], None]
 """Saves a command's takes. If it raises, the enrolment stays at that command."""
 
-_RECENT_ATTEMPTS = 2 * TAKES - 1  # those that count, so that the takes learned are most of them
-# Another command is a look-alike if it is nearer than either of these. Both were set by hand.
-_LOOK_ALIKE_SPREADS = 1.1  # times the usual distance between the command's own takes
-_LOOK_ALIKE_DISTANCE = 0.6 * EVEN
+
+@dataclass(frozen=True)
+class Step:
+    """One command to mouth, and how many takes of it must look alike."""
+
+    label: str
+    takes: int = TAKES
+    is_counter_example: bool = False
+    """Whether it is asked for only so that it is not mistaken for a command that has a key."""
 
 
 @dataclass(frozen=True)
@@ -33,26 +37,38 @@ class Assessment:
     """Those that look alike."""
     look_alike: str | None = None
     """Another command that they resemble, once there are enough of them."""
-    is_too_long: bool = False
+    refusal: str = ""
+    """Why the attempt does not count at all."""
 
 
 class Enrolment:
     """For each utterance, run its `assessment_job` and `apply` the result."""
 
-    def __init__(self, model: Model, labels: Sequence[str], known: Templates, keep: Keep) -> None:
-        self.labels = list(labels)
+    def __init__(
+        self, model: Model, steps: Sequence[Step], known: Sequence[Lesson], keep: Keep
+    ) -> None:
+        self.steps = list(steps)
         self.position = 0
         self.lessons: tuple[Lesson, ...] = ()
         """The takes of the commands that are complete."""
         self.takes: tuple[Lesson, ...] = ()
         """Those of the present command that look alike."""
-        self._model, self._known, self._keep = model, known, keep
+        self._model, self._known, self._keep = model, tuple(known), keep
         self._attempts: tuple[Lesson, ...] = ()
+
+    @property
+    def step(self) -> Step | None:
+        """None at the end."""
+        return self.steps[self.position] if self.position < len(self.steps) else None
 
     @property
     def label(self) -> str | None:
         """What to mouth now; None at the end."""
-        return self.labels[self.position] if self.position < len(self.labels) else None
+        return self.step.label if self.step else None
+
+    @property
+    def takes_left(self) -> int:
+        return sum(step.takes for step in self.steps[self.position :]) - len(self.takes)
 
     def skip(self) -> None:
         self.position += 1
@@ -63,16 +79,19 @@ class Enrolment:
 
     def assessment_job(self, utterance: Utterance) -> Callable[[], Assessment]:
         """The slow part of taking an utterance as the present command. Any thread may run it."""
-        assert self.label is not None
-        attempts = (*self._attempts, Lesson(self.label, utterance))[-_RECENT_ATTEMPTS:]
-        return partial(_assess, self._model, attempts, self._known, self.lessons)
+        step = self.step
+        assert step is not None
+        recent = 2 * step.takes - 1  # those that count, so that the takes learned are most of them
+        attempts = (*self._attempts, Lesson(step.label, utterance))[-recent:]
+        return partial(_assess, self._model, step, attempts, self._known + self.lessons)
 
     def apply(self, assessment: Assessment) -> str:
         """Count the attempt, and learn the command if it is complete. Returns what to say."""
-        if assessment.is_too_long:
-            return "That was too long: a command can take five seconds at most. Once more."
+        assert self.step is not None
+        if assessment.refusal:
+            return assessment.refusal
         self._attempts, takes = assessment.attempts, assessment.agreeing
-        if len(takes) < TAKES:
+        if len(takes) < self.step.takes:
             has_gained, self.takes = len(takes) > len(self.takes), takes
             if has_gained:
                 return "Good. Rest your lips, then say it again."
@@ -87,31 +106,18 @@ class Enrolment:
 
 
 def _assess(
-    model: Model, attempts: tuple[Lesson, ...], known: Templates, just_taught: Sequence[Lesson]
+    model: Model, step: Step, attempts: tuple[Lesson, ...], known: Sequence[Lesson]
 ) -> Assessment:
-    if attempts[-1].utterance.duration > LONGEST_LESSON:
-        return Assessment(is_too_long=True)
+    latest = attempts[-1].utterance
+    if latest.duration > LONGEST_LESSON:
+        return Assessment(refusal="That was too long: a command can take five seconds at most.")
+    earlier = [lesson for lesson in known if lesson.label == step.label]
+    # A lone take has no fellows to agree with, and on a new day it need not match the old ones.
+    if step.takes == 1 and earlier and not has_usual_pace(latest, earlier):
+        return Assessment(refusal="That was much longer or shorter than before. Once more, please.")
     takes = tuple(agreeing(model, attempts))
-    if len(takes) < TAKES:
+    if len(takes) < step.takes or step.is_counter_example:
         return Assessment(attempts, takes)
-    rivals = known, Templates(model, just_taught)
-    return Assessment(attempts, takes, _look_alike(model, takes, rivals))
-
-
-def _look_alike(model: Model, takes: Sequence[Lesson], rivals: Sequence[Templates]) -> str | None:
-    """Another command that these takes resemble about as much as they do each other."""
-    labels = np.array([lesson.label for group in rivals for lesson in group.lessons])
-    others = ~np.isin(labels, [takes[0].label, NOT_A_COMMAND])
-    if not others.any():
-        return None
-    own = Templates(model, takes)
-    within = median(np.sort(own.distances(take.utterance))[1] for take in takes)
-    between = np.mean(
-        [
-            np.concatenate([group.distances(take.utterance) for group in rivals if group])
-            for take in takes
-        ],
-        axis=0,
-    )[others]
-    is_close = between.min() < max(_LOOK_ALIKE_SPREADS * within, _LOOK_ALIKE_DISTANCE)
-    return str(labels[others][between.argmin()]) if is_close else None
+    rivals = [lesson for lesson in known if lesson.label != step.label]
+    pairs = look_alike_takes(model, [*rivals, *takes], [step.label])
+    return Assessment(attempts, takes, next((other for _, other in pairs), None))

@@ -1,8 +1,9 @@
 """Teaching from videos, or from one speaker of a corpus."""
 
+import time
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lipread.corpus.loading import Recording, load_one_speaker
@@ -11,6 +12,7 @@ from lipread.labels import spelled_alike
 from lipread.recognition.lesson import LONGEST_LESSON, Lesson
 from lipread.recognition.model import Model
 from lipread.recognition.profile import Profile
+from lipread.teaching.retention import displaced
 from lipread.teaching.take_agreement import agreeing_majority
 from lipread.tracking.utterance import Utterance
 
@@ -36,6 +38,8 @@ class FolderLessons:
         recordings, faults = load_one_speaker(folder, speaker, tracker, fps)
         self.left_out = faults
         """One line for each take or file that is not learned, with the cause."""
+        self.displaced: list[Lesson] = []
+        """The profile's older lessons that `add_to` has removed to make room."""
         self._model = model
         self._takes = [take for recording in recordings for take in self._takes_in(recording)]
 
@@ -44,15 +48,19 @@ class FolderLessons:
 
     def add_to(self, profile: Profile) -> list[Lesson]:
         """Save the takes that are fit to learn. Returns those that the profile did not have."""
-        before = {lesson.key: lesson.label for lesson in profile.lessons()}
-        added = [
-            lesson
+        known, now = profile.lessons(), time.time()
+        before = {lesson.key: lesson.label for lesson in known}
+        fit = [
+            replace(lesson, taught_at=now)
             for takes in self._by_label([*self._model.labels, *before.values()]).values()
             for lesson in self._agreeing_lessons(takes)
-            if before.get(lesson.key) != lesson.label
         ]
+        added = [lesson for lesson in fit if before.get(lesson.key) != lesson.label]
         for lesson in added:
             profile.add(lesson)
+        self.displaced = displaced(known, fit)
+        for lesson in self.displaced:
+            profile.remove(lesson)
         return added
 
     def _takes_in(self, recording: Recording) -> list[_Take]:

@@ -104,6 +104,7 @@ class TeachDialog(Dialog):
         enrolment = self._mode.enrolment
         if enrolment is None:
             return
+        self.pages.setCurrentIndex(1)
         name, count = enrolment.label, len(enrolment.takes)
         self.message.setText(self._mode.message)
         self.video.show_reading(self._mode.trial)
@@ -114,7 +115,7 @@ class TeachDialog(Dialog):
             self._progress.setText("Mouth any command. If one is misread, teach it again.")
             self.prompt.setText("Now try it")
         else:
-            place = f"Command {enrolment.position + 1} of {len(enrolment.labels)}"
+            place = f"Command {enrolment.position + 1} of {len(enrolment.steps)}"
             dots = " ".join("●" * count + "○" * (TAKES - count))
             self._progress.setText(f"{place}, take {count + 1} of {TAKES}    {dots}")
             self.prompt.setText(name)

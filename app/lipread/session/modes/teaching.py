@@ -1,62 +1,133 @@
 """The mode in which utterances become lessons."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from enum import Enum, auto
 from functools import partial
 
+from lipread.actions.bindings import SLIDES
 from lipread.errors import LipreadError
+from lipread.recognition.lesson import NOT_A_COMMAND
+from lipread.recognition.reader import Reader
 from lipread.recognition.reading import Reading
+from lipread.session.commands import finish_renaming
 from lipread.session.modes.mode import Mode
+from lipread.session.presenting import bind_slides, steps_for_slides, switch_actions_on
 from lipread.session.session import Session
+from lipread.session.topics import Topic
 from lipread.session.workers import describe_fault
-from lipread.teaching.enrolment import Assessment, Enrolment
+from lipread.teaching.counter_examples import TalkSample, cut_talk
+from lipread.teaching.enrolment import Assessment, Enrolment, Step
+from lipread.tracking.detector import TrackedFrame
 from lipread.tracking.gate import LONG_PAUSE
+from lipread.tracking.status import State, Status
 from lipread.tracking.utterance import Utterance
 
 
-class TeachingMode(Mode):
-    """Enter it once the session has a reader."""
+class Purpose(Enum):
+    """Why commands are being mouthed, which decides what follows the last."""
 
-    def __init__(self, session: Session) -> None:
+    TEACH = auto()
+    """The user tries them out."""
+    REFRESH = auto()
+    """Straight back to where the user came from."""
+    SLIDES = auto()
+    """Some ordinary talk, and then reading with actions on."""
+
+
+class TeachingMode(Mode):
+    """It shows the commands, until `begin`, `refresh` or `control_slides` asks for takes."""
+
+    def __init__(self, session: Session, then: Callable[[], None] | None = None) -> None:
+        """`then` takes the user back to the page that sent them here, when they have finished."""
         super().__init__(session)
         self.enrolment: Enrolment | None = None
-        """None while the user is still choosing commands."""
+        """None while the user is looking at the commands."""
+        self.purpose = Purpose.TEACH
+        self.talk: TalkSample | None = None
+        """Set while the user is asked to talk."""
         self.message = ""
         self.trial: Reading | None = None
         """The latest reading since the last command was taught."""
+        self._then = then
+        self._once_loaded: Callable[[], None] | None = None
         self._asked_at = 0.0
         self._waiting: deque[Utterance] = deque()  # the first is with the worker
 
     @property
     def least_pause(self) -> float:
         """A new phrase may hold a longer pause than any that the reader knows."""
-        return LONG_PAUSE if self.enrolment and self.enrolment.label else 0.0
+        is_asking = self.enrolment and self.enrolment.label
+        return LONG_PAUSE if is_asking and self.purpose is not Purpose.REFRESH else 0.0
 
     def start(self) -> None:
-        if not self.session.is_live:
-            self.session.play_camera()
+        with self._reporting_faults():
+            finish_renaming(self.session)
 
     def stop(self) -> None:
         self._waiting.clear()
+        self.session.hold(False)
+
+    # What the user asks for
 
     def begin(self, labels: Sequence[str]) -> None:
-        reader, keep = self.session.reader, self.session.lesson_book.learn
-        assert reader
-        self.enrolment = Enrolment(reader.model, labels, reader.templates, keep)
-        self._ask("Look at the camera, rest your lips, then mouth it.")
+        self._enrol(Purpose.TEACH, lambda: [Step(label) for label in labels])
+
+    def refresh(self) -> None:
+        """One take each of the few commands that miss most."""
+
+        def plan() -> list[Step]:
+            labels = self.session.lesson_book.commands_to_refresh(self.session.settings.ignored)
+            return [Step(label, takes=1) for label in labels]
+
+        self._enrol(Purpose.REFRESH, plan)
+
+    def control_slides(self) -> None:
+        """Ask for whatever presenting still needs, and then switch actions on."""
+        with self._reporting_faults():
+            bind_slides(self.session)
+            self._enrol(Purpose.SLIDES, partial(steps_for_slides, self.session))
 
     def restart_command(self) -> None:
         assert self.enrolment
         self.enrolment.restart_command()
-        self._ask("From the first take.")
+        self._ask("From the beginning.")
 
     def skip_command(self) -> None:
         assert self.enrolment
-        self.enrolment.skip()
-        self._ask("")
+        if self.talk:
+            self._switch_actions_on()
+        else:
+            self.enrolment.skip()
+            self._ask("")
+
+    def finish(self) -> None:
+        """Ask for no more. The commands that are complete stay learned."""
+        self._close_enrolment()
+        if self._then:
+            self._then()
+
+    # Events
+
+    def note_reader(self, reader: Reader) -> None:
+        request, self._once_loaded = self._once_loaded, None
+        if request:
+            request()
+
+    def note_status(self, status: Status) -> None:
+        if status.state is State.OPENING:
+            self._asked_at = 0.0  # a new source has a clock of its own
+
+    def note_tracked(self, tracked: TrackedFrame) -> None:
+        if self.talk and tracked.speaking and tracked.lips:
+            self.talk.add(tracked.lips)
+            if self.talk.progress == 1:
+                self._learn_talk(self.talk)
+            self.changed()
 
     def note_reading(self, reading: Reading) -> None:
-        if self.enrolment is None:
+        if self.enrolment is None or self.talk:
             return
         if self.enrolment.label is None:
             self.trial = reading
@@ -66,11 +137,59 @@ class TeachingMode(Mode):
             if len(self._waiting) == 1:
                 self._assess_next()
 
+    # The way from step to step
+
+    def _enrol(self, purpose: Purpose, plan: Callable[[], list[Step]]) -> None:
+        session, book = self.session, self.session.lesson_book
+        if session.reader is None:
+            self._once_loaded = partial(self._enrol, purpose, plan)
+            return
+        self.purpose, self.trial = purpose, None
+        self.enrolment = Enrolment(session.reader.model, plan(), book.lessons, book.learn)
+        self._ask("Look at the camera, rest your lips, then mouth it.")
+        if not session.is_live:
+            session.play_camera()
+
     def _ask(self, message: str) -> None:
         """Show a prompt afresh. Nothing that was said before is an answer to it."""
+        assert self.enrolment
         self.message, self._asked_at = message, self.session.now
         self._waiting.clear()
+        if self.enrolment.step is None:
+            self._conclude(self.enrolment)
         self.changed()
+
+    def _conclude(self, enrolment: Enrolment) -> None:
+        if self.purpose is Purpose.SLIDES:
+            if any(each.is_talk for each in self.session.lesson_book.takes_of(NOT_A_COMMAND)):
+                self._switch_actions_on()
+            else:
+                self.talk = TalkSample()
+        elif not enrolment.lessons:
+            self.finish()
+        elif self.purpose is Purpose.REFRESH:
+            self.finish()
+            self.session.announce(Topic.NOTICE, "Lipread has caught up with your lips.")
+
+    def _learn_talk(self, talk: TalkSample) -> None:
+        book = self.session.lesson_book
+        commands = [lesson for lesson in book.lessons if lesson.label in SLIDES]
+        self._close_enrolment()
+        with self._reporting_faults():
+            book.learn(cut_talk(talk.utterances, commands))
+            switch_actions_on(self.session)
+
+    def _switch_actions_on(self) -> None:
+        self._close_enrolment()
+        with self._reporting_faults():
+            switch_actions_on(self.session)
+
+    def _close_enrolment(self) -> None:
+        self.enrolment = self.talk = self.trial = self._once_loaded = None
+        self.stop()
+        self.changed()
+
+    # Takes
 
     def _assess_next(self) -> None:
         assert self.enrolment
@@ -80,21 +199,25 @@ class TeachingMode(Mode):
             self.session.worker.run(job, partial(self._apply, utterance), self._give_up)
 
     def _apply(self, utterance: Utterance, assessment: Assessment) -> None:
-        assert self.enrolment
         if not self._waiting or self._waiting[0] is not utterance:
             return  # the user has moved on meanwhile
+        assert self.enrolment
         position = self.enrolment.position
-        try:
+        with self._reporting_faults():
             self.message = self.enrolment.apply(assessment)
+            if self.enrolment.position != position:
+                self._ask(self.message)
+            else:
+                self._waiting.popleft()
+                self._assess_next()
+                self.changed()
+
+    @contextmanager
+    def _reporting_faults(self) -> Iterator[None]:
+        try:
+            yield
         except (LipreadError, OSError) as error:
             self._give_up(describe_fault(error))
-            return
-        if self.enrolment.position != position:
-            self._ask(self.message)
-        else:
-            self._waiting.popleft()
-            self._assess_next()
-            self.changed()
 
     def _give_up(self, fault: str) -> None:
         self._waiting.clear()
