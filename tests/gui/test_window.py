@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox
 from driving import choose, click, shown, stored_files
 from lipread import Profiles
 from lipread.actions.bindings import Binding
-from lipread.gui.teach.dialog import TeachDialog
 from lipread.gui.theme import SUCCESS
 from lipread.recognition.lesson import Lesson
 from lipread.session.settings import load_settings
@@ -133,21 +132,6 @@ def test_a_correction_is_learned_and_undone(window, mouth, until, qtbot):
     click(window, "Undo")
     until(lambda: not window.session.reader.templates)
     assert mouth(window, "hello").accepted and not Profiles().open("Me").lessons()
-
-
-def test_teaching_a_new_command_and_trying_it(window, mouth, until):
-    click(window, "Teach")
-    dialog = shown(window, TeachDialog)
-    dialog.new.setText("<b>开灯</b>")
-    click(dialog, "Start")
-    for _ in range(3):
-        assert dialog.prompt.text() == "<b>开灯</b>"
-        mouth(window, "web")
-    until(lambda: window.session.reader.templates)
-    assert dialog.prompt.text() == "Now try it" and history(window) == []
-    mouth(window, "web")
-    assert dialog.video.accessibleDescription() == "<b>开灯</b>"
-    assert len(Profiles().open("Me").lessons()) == 3
 
 
 def test_profiles_are_made_and_deleted_from_the_menu(window, until, monkeypatch):

@@ -1,10 +1,13 @@
 """A list of commands as people type or paste it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from lipread.errors import ChoiceError
 from lipread.labels import checked, spelled_alike, tidy
+from lipread.recognition.look_alikes import look_alike_pairs
+from lipread.recognition.pronunciation import is_pronounceable
 
 MOST_PHRASES = 200
 """In one list. A judgement, which the docs state as a limit."""
@@ -28,3 +31,19 @@ def parse_phrases(text: str, known: Iterable[str] = ()) -> list[str]:
     if len(phrases) > MOST_PHRASES:
         raise ChoiceError(f"That is {len(phrases)} commands. Add at most {MOST_PHRASES} at a time.")
     return [checked(phrase, f"“{phrase[:_QUOTED_CHARACTERS]}…”") for phrase in phrases]
+
+
+class SpellingCheck(NamedTuple):
+    unknown: list[str]
+    """The phrases that cannot be read from their spelling."""
+    look_alikes: list[tuple[str, str]]
+    """The pairs that hold one of the phrases."""
+
+
+def check_spelling(phrases: Sequence[str], known: Sequence[str]) -> SpellingCheck:
+    """Slow for a long list. Any thread may run it."""
+    pairs = look_alike_pairs(list(dict.fromkeys([*phrases, *known])))
+    return SpellingCheck(
+        [phrase for phrase in phrases if phrase not in known and not is_pronounceable(phrase)],
+        [pair for pair in pairs if pair[0] in phrases],
+    )

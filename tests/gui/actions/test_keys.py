@@ -104,10 +104,9 @@ def command(window, mouth):
 def edit_keys(window, name, text, kind=None):
     click(window, "Keys")
     dialog = shown(window, ActionsDialog)
-    kinds, value = dialog.rows[name]
     if kind:
-        kinds.setCurrentText(kind)
-    value.setText(text)
+        dialog.rows[name].kind.setCurrentText(kind)
+    dialog.rows[name].value.setText(text)
     click(dialog, "Save")
 
 

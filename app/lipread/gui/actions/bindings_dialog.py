@@ -1,88 +1,106 @@
-"""Binds commands to keys and text."""
+"""Binds commands to keys, text and the other kinds of action."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
-from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QScrollArea, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QWidget
 
 from lipread.actions.bindings import ACTION_KINDS, SLIDES, Binding
 from lipread.errors import ChoiceError
-from lipread.gui.widgets.controls import Dialog, button, label, named
-from lipread.gui.widgets.layouts import STRETCH, column, panel, row
+from lipread.gui.actions.key_button import KeyButton
+from lipread.gui.widgets.controls import Dialog, button, capitalised, label, named, primary, title
+from lipread.gui.widgets.layouts import STRETCH, column, panel, row, scrolling
 from lipread.gui.widgets.messages import showing_errors
+from lipread.session.commands import all_commands
 from lipread.session.session import Session
 
-_ABOUT = (
-    "Keys are written like right, page down, f5 or ctrl+shift+t. So that ordinary talk presses "
-    "nothing, a command must be one that you have taught, and follow a moment's rest. "
-    "Or choose a wake command, which then lets any command through."
-)
+_ABOUT = "A command acts only once you have taught it, and only after your lips have rested."
+_SIZE = 700, 480
+_NAME_WIDTH, _KEY_BUTTON_WIDTH = 200, 120  # points
+
+
+class BindingRow:
+    """A kind and a value, kept in step so that no value ever stands beside "Do nothing"."""
+
+    def __init__(self, command: str) -> None:
+        self._command = command
+        self.kind = named(QComboBox(), f"What {command} does")
+        self.value = named(QLineEdit(), f"The key or text of {command}")
+        self.key = named(KeyButton(), f"Choose the key of {command} by pressing it")
+        self.key.setMinimumWidth(_KEY_BUTTON_WIDTH)
+        self.kind.addItem("Do nothing", None)
+        for name, action in ACTION_KINDS.items():
+            self.kind.addItem(action.title, name)
+        self.kind.currentIndexChanged.connect(self._follow_kind)
+        self.value.textChanged.connect(self._follow_value)
+        self.key.captured.connect(lambda keys: self.show(Binding("key", keys)))
+
+    def show(self, binding: Binding) -> None:
+        self.kind.setCurrentIndex(self.kind.findData(binding.kind))
+        self.value.setText(binding.value)
+
+    def binding(self) -> Binding | None:
+        """Raises `ChoiceError` if the value does not suit the kind."""
+        if not (kind := self.kind.currentData()):
+            return None
+        try:
+            ACTION_KINDS[kind].check(self.value.text())
+        except ChoiceError as error:
+            raise ChoiceError(f"“{self._command}”: {error}") from error
+        return Binding(kind, self.value.text())
+
+    def _follow_kind(self) -> None:
+        if not self.kind.currentData():
+            self.value.clear()
+
+    def _follow_value(self) -> None:
+        if self.value.text() and not self.kind.currentData():
+            self.kind.setCurrentIndex(self.kind.findData("key"))
 
 
 class ActionsDialog(Dialog):
-    def __init__(self, session: Session, labels: Sequence[str], parent: QWidget) -> None:
+    def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__("What commands do", parent)
-        self._session, settings = session, session.settings
-        self.rows: dict[str, tuple[QComboBox, QLineEdit]] = {}
-        grid = QGridLayout()
-        for index, name in enumerate(sorted(labels, key=lambda n: n not in settings.bindings)):
-            kind, value = self.rows[name] = _binding_editor(name)
-            for place, widget in enumerate((label(name), kind, value)):
-                grid.addWidget(widget, index, place)
-        table = QScrollArea(widgetResizable=True)
-        table.setWidget(panel(grid, 8))
+        self._session, settings, taught = session, session.settings, session.lesson_book.taught
+        labels = all_commands(session)
+        order = sorted(labels, key=lambda name: (name not in settings.bindings, name not in taught))
+        self.rows = {name: BindingRow(name) for name in order}
         self.wake = named(QComboBox(), "Wake command")
+        self.wake.setMaximumWidth(_NAME_WIDTH)
         for name in dict.fromkeys(("", *labels, settings.wake_command)):
-            self.wake.addItem(name or "None", name)
+            self.wake.addItem(capitalised(name) or "None", name)
         self.wake.setCurrentIndex(self.wake.findData(settings.wake_command))
-        self.save = button("&Save", self._save)
-        preset = button("Slides &preset", lambda: self._show(SLIDES))
+        preset = button("Slides &preset", lambda: self._show(SLIDES), "presentation")
         wake = row(label("Act only after this wake command:", wrap=False), self.wake, STRETCH)
-        buttons = row(preset, STRETCH, button("Cancel", self.reject), self.save)
-        self.setLayout(column(label(_ABOUT), table, wake, buttons))
-        self.resize(600, 560)
+        buttons = row(preset, STRETCH, button("Cancel", self.reject), primary("&Save", self._save))
+        about = label(_ABOUT, tone="muted")
+        self.setLayout(column(title("What commands do"), about, self._table(), wake, buttons))
+        self.resize(*_SIZE)
         self._show(settings.bindings)
 
+    def _table(self) -> QWidget:
+        grid, taught = QGridLayout(), self._session.lesson_book.taught
+        grid.setAlignment(Qt.AlignmentFlag.AlignTop)
+        for index, (name, editor) in enumerate(self.rows.items()):
+            heading = label(capitalised(name), bold=True)
+            if name not in taught:
+                heading = label(f"{capitalised(name)} (not taught)", tone="muted")
+            heading.setFixedWidth(_NAME_WIDTH)
+            for place, widget in enumerate((heading, editor.kind, editor.value, editor.key)):
+                grid.addWidget(widget, index, place)
+        return scrolling(panel(grid, 4))
+
     def _show(self, bindings: Mapping[str, Binding]) -> None:
-        for name, (kind, value) in self.rows.items():
-            if binding := bindings.get(name):
-                kind.setCurrentIndex(kind.findData(binding.kind))
-                value.setText(binding.value)
+        for name in self.rows.keys() & bindings.keys():
+            self.rows[name].show(bindings[name])
 
     def _save(self) -> None:
         # The commands of other profiles and models are not shown here, and keep their bindings.
         bound = self._session.settings.bindings
         bindings = {name: binding for name, binding in bound.items() if name not in self.rows}
         with showing_errors(self):
-            for name, (kind, value) in self.rows.items():
-                if kind.currentData():
-                    bindings[name] = _checked(name, Binding(kind.currentData(), value.text()))
+            for name, editor in self.rows.items():
+                if binding := editor.binding():
+                    bindings[name] = binding
             self._session.change_settings(bindings=bindings, wake_command=self.wake.currentData())
             self.accept()
-
-
-def _binding_editor(command: str) -> tuple[QComboBox, QLineEdit]:
-    """A kind and a value, kept in step so that no value ever stands beside "Do nothing"."""
-    kind, value = named(QComboBox(), f"What {command} does"), named(QLineEdit(), command)
-    kind.addItem("Do nothing", None)
-    for name, action in ACTION_KINDS.items():
-        kind.addItem(action.title, name)
-
-    def follow_kind() -> None:
-        if not kind.currentData():
-            value.clear()
-
-    def follow_value() -> None:
-        if value.text() and not kind.currentData():
-            kind.setCurrentIndex(kind.findData("key"))
-
-    kind.currentIndexChanged.connect(follow_kind)
-    value.textChanged.connect(follow_value)
-    return kind, value
-
-
-def _checked(command: str, binding: Binding) -> Binding:
-    try:
-        ACTION_KINDS[binding.kind].check(binding.value)
-    except ChoiceError as error:
-        raise ChoiceError(f"“{command}”: {error}") from error
-    return binding

@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject
+from PySide6.QtCore import QLockFile, QObject, Signal
 from PySide6.QtWidgets import QApplication
 
 from lipread.storage import user_folder
@@ -12,6 +12,8 @@ from lipread.storage import user_folder
 
 class FocusWatch(QObject):
     """Each running copy holds a lock file while it has the focus, so that the others can tell."""
+
+    changed = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -22,10 +24,14 @@ class FocusWatch(QObject):
         assert isinstance(application, QApplication)
         self._watching = application.focusWindowChanged.connect(self._announce)
 
+    @property
+    def is_in_this_copy(self) -> bool:
+        return QApplication.focusWindow() is not None
+
     def lipread_has_focus(self) -> bool:
         # The system's file dialogs are not Qt's windows, but are modal to them.
         has_dialog = QApplication.activeModalWidget() or QApplication.activePopupWidget()
-        if QApplication.focusWindow() or has_dialog:
+        if self.is_in_this_copy or has_dialog:
             return True
         others = set(self._folder.glob(".focus-*.lock")) - {self._own_path}
         return any(map(_is_held, others))
@@ -35,12 +41,13 @@ class FocusWatch(QObject):
         self._own_lock.unlock()
 
     def _announce(self) -> None:
-        if QApplication.focusWindow() is None:
+        if not self.is_in_this_copy:
             self._own_lock.unlock()
         elif not self._own_lock.isLocked():
             with suppress(OSError):  # in a read-only data folder, a key could delete nothing
                 self._folder.mkdir(parents=True, exist_ok=True)
                 self._own_lock.tryLock(0)
+        self.changed.emit()
 
 
 def _lock_file(path: Path) -> QLockFile:

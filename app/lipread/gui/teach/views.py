@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from PySide6.QtWidgets import QWidget
 
 from lipread.gui.bridge import Views
-from lipread.gui.teach.dialog import TeachDialog
+from lipread.gui.teach.page import TeachPage
 from lipread.session.modes.teaching import TeachingMode
 from lipread.session.session import Session
 
-VIEWS: Views = {TeachingMode: TeachDialog}
+VIEWS: Views = {TeachingMode: TeachPage}
 
 
 def open_page(session: Session, parent: QWidget) -> None:
