@@ -6,11 +6,11 @@ DATA ?= ../shared/data
 .PHONY: run test lint models benchmarks app
 
 run:
-	@packaging/prepare.sh actions
+	@packaging/prepare.sh actions espeak-ng
 	@$(BIN)/python main.py $(ARGS)
 
 test:
-	@packaging/prepare.sh actions,dev xvfb xauth xdotool ffmpeg strace fonts-wqy-microhei
+	@packaging/prepare.sh actions,dev espeak-ng xvfb xauth xdotool ffmpeg strace fonts-wqy-microhei
 	$(BIN)/pytest $(ARGS)
 
 lint:

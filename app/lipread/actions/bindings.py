@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar, Protocol
 
 from lipread.actions.keyboard import PressKey, TypeText
+from lipread.actions.speech.action import SpeakText
 
 
 class Action(Protocol):
@@ -28,7 +29,7 @@ class Action(Protocol):
         """Called when actions are switched off."""
 
 
-ACTION_KINDS: dict[str, type[Action]] = {"key": PressKey, "text": TypeText}
+ACTION_KINDS: dict[str, type[Action]] = {"key": PressKey, "text": TypeText, "speak": SpeakText}
 
 
 @dataclass(frozen=True)
