@@ -7,7 +7,7 @@ import os
 import signal
 import sys
 from collections.abc import Generator, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, TypeVar
 
@@ -17,6 +17,7 @@ from lipread.cli import options
 from lipread.errors import SourceError
 
 if TYPE_CHECKING:
+    from lipread.actions.speech.messages import VoiceReport
     from lipread.capture.frame import Frame, Source
     from lipread.recognition.reader import Reader
     from lipread.recognition.reading import Reading
@@ -33,6 +34,7 @@ _BAR_NAME_CHARACTERS, _BAR_DELAY_SECONDS = 30, 2
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...")
 @click.option("--json", "as_json", is_flag=True, help="One JSON line for each utterance.")
 @click.option("--one", is_flag=True, help="Each file holds one utterance: print one line for it.")
+@click.option("--speak", is_flag=True, help="Say each sure reading aloud.")
 @click.option(
     "--vocabulary",
     default="all",
@@ -62,6 +64,7 @@ def read(
     paths: tuple[str, ...],
     as_json: bool,
     one: bool,
+    speak: bool,
     vocabulary: str,
     profile: str | None,
     model: str | None,
@@ -78,12 +81,14 @@ def read(
         lessons = Profiles().open(profile).lessons() if profile else []
         reader = Reader(load_model(model), engine, vocabulary, lessons, sensitivity)
         recogniser = Recogniser(reader, make_tracker(tracker))
-    failed = False
+    failed, spoken = False, _Speaker().speaking
     for path in paths:
         source, prefix = open_source(path, fps), f"{path}: " * (len(paths) > 1)
         try:
             readings = _readings(recogniser, source, one, tracker)
-            if not _print_readings(readings, path, prefix, as_json):
+            with closing(spoken(readings) if speak else readings) as readings:
+                count = _print_readings(readings, path, prefix, as_json)
+            if not count:
                 _print_nothing(path, recogniser.detector.why_nothing, one, as_json)
         except SourceError as error:
             click.echo(f"Error: {error}", err=True)
@@ -136,7 +141,9 @@ def as_line(reading: Reading) -> str:
     return f"{times}  {reading.confidence:4.0%}  {word}"
 
 
-def _readings(recogniser: Recogniser, source: Source, one: bool, tracker: str) -> Iterator[Reading]:
+def _readings(
+    recogniser: Recogniser, source: Source, one: bool, tracker: str
+) -> Generator[Reading, None, None]:
     if source.live:
         yield from _live_readings(recogniser.reader, source, one, tracker)
     elif one:
@@ -195,6 +202,31 @@ def _next_event(events: SimpleQueue[T]) -> T:
     while True:
         with suppress(Empty):
             return events.get(timeout=_POLL_SECONDS)
+
+
+class _Speaker:
+    """Says sure readings aloud. With no sound, reading goes on, and one line says why."""
+
+    def __init__(self) -> None:
+        self._last_fault = ""
+
+    def speaking(self, readings: Iterator[Reading]) -> Generator[Reading, None, None]:
+        """Pass each reading on at once, and end when the last has been heard."""
+        from lipread.actions.speech.action import stored_voice_choice
+        from lipread.actions.speech.voice import Voice
+
+        choice = stored_voice_choice()
+        with closing(Voice(self._print_new_fault)) as voice:
+            for reading in readings:
+                if reading.accepted:
+                    voice.say(reading.label, choice)
+                yield reading
+            voice.wait()
+
+    def _print_new_fault(self, report: VoiceReport) -> None:
+        if report.fault not in ("", self._last_fault):
+            click.echo(report.fault, err=True)
+        self._last_fault = report.fault
 
 
 class _WithProgress:
