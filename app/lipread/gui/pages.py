@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from lipread.gui.bridge import Views
 from lipread.gui.event import views as event
 from lipread.gui.record import views as record
+from lipread.gui.speak import views as speak
 from lipread.gui.teach import views as teach
 from lipread.session.session import Session
 
@@ -23,6 +24,7 @@ PAGES = (
     Page(
         "Teach", "graduation-cap", getattr(teach, "open_page", lambda _, w: w.teach()), teach.VIEWS
     ),
+    Page("Speak", "volume-2", speak.open_page, speak.VIEWS),
     Page(
         "Event",
         "party-popper",

@@ -1,0 +1,1 @@
+"""Speak: a voice for someone who has none."""
