@@ -24,6 +24,12 @@ def test_only_a_sure_final_taught_command_after_rest_acts():
         assert Guard().objection(reading("next", **{name: value}))
 
 
+def test_a_wake_command_lets_no_untaught_command_through():
+    guard = Guard("hello")
+    guard.objection(reading("hello"))
+    assert guard.objection(reading("lights on", 1, taught=False)) == "teach “lights on” first"
+
+
 def test_a_command_from_before_the_camera_was_lost_presses_nothing():
     assert "too long ago" in ActionDispatcher(SLIDES).consider(reading("next"), now=6)
 

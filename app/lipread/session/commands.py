@@ -52,13 +52,15 @@ def rename_command(session: Session, old: str, text: str) -> str:
         raise ChoiceError(f"There is a command “{taken}” already.")
     if new == old:
         return new
-    if book.profile is None or old not in book.taught:
+    if old not in book.taught:
         pronunciations(new)
+    _drop_settings(session, new)  # whatever an earlier command of that name has left behind
+    if book.profile and old in book.taught:
+        _copy_settings(session, old, new)
+        book.profile.begin_renaming(old, new)
+        finish_renaming(session)
+    else:
         _move_settings(session, old, new)
-        return new
-    _copy_settings(session, old, new)
-    book.profile.begin_renaming(old, new)
-    finish_renaming(session)
     return new
 
 

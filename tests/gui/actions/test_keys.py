@@ -186,6 +186,17 @@ def test_closing_the_small_view_switches_actions_off(window, keys):
     assert not window.actions_bar.switch.isChecked()
 
 
+def test_the_small_view_keeps_out_of_the_windows_way(window, keys, until):
+    click(window, "Actions are off")
+    mini = window.actions_bar.mini
+    assert mini.isVisible() and not mini.geometry().intersects(window.geometry())
+    focus(window.winId())
+    until(lambda: not mini.isVisible())
+    focus(keys.window_id)
+    until(mini.isVisible)
+    assert window.session.reading_mode.actions_are_on
+
+
 def test_a_command_read_while_the_window_was_blocked_presses_nothing(window, keys, scene, until):
     readings, notices = [], []
     click(window, "Actions are off")

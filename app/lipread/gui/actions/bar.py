@@ -41,7 +41,6 @@ class ActionsBar(QWidget):
         self.setLayout(layout)
         self._refresh()
         self._focus.changed.connect(self._place_small_view)
-        bridge.notice.connect(self.mini.line.setText)
         bridge.mode_changed.connect(self._refresh)
         bridge.mode_entered.connect(self._hide_in_other_modes)
 

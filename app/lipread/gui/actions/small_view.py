@@ -42,12 +42,16 @@ class MiniView(QWidget):
         layout.setContentsMargins(2, 2, 2, 2)
         self.setLayout(layout)
         self.resize(*_SIZE)
+        bridge.notice.connect(self._show_notice)
 
     def show_state(self, actions_are_on: bool) -> None:
         self._state.setText("Actions are on" if actions_are_on else "Actions are paused")
         set_tone(self._state, "warning" if actions_are_on else "muted")
         self.pause.setText("Pause" if actions_are_on else "Resume")
         self.line.setText("Mouth a command." if actions_are_on else "No keys are sent.")
+
+    def _show_notice(self, text: str) -> None:
+        self.line.setText(text or "Nothing sent.")
 
     def show_beside(self, window: QWidget) -> None:
         """At first in the corner that covers least of the window; then where the user left it."""

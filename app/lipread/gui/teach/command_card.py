@@ -1,6 +1,7 @@
 """The chosen commands: what Lipread knows of them, and what can be done about it."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
@@ -12,7 +13,7 @@ from lipread.gui.teach.wording import counted, quoted, time_needed
 from lipread.gui.widgets.controls import button, capitalised, label, primary, quiet
 from lipread.gui.widgets.layouts import STRETCH, card, column, row
 from lipread.gui.widgets.messages import confirm, showing_errors
-from lipread.recognition.lesson import NOT_A_COMMAND
+from lipread.recognition.lesson import NOT_A_COMMAND, Lesson
 from lipread.session.commands import built_in_commands, remove_command, rename_command
 from lipread.session.modes.teaching import TeachingMode
 from lipread.teaching.enrolment import TAKES
@@ -111,17 +112,20 @@ class CommandCard(QWidget):
         )
 
     def _delete_take(self) -> None:
-        def delete() -> None:
+        def delete(take: Lesson) -> None:
             with showing_errors(self):
                 self._session.lesson_book.remove([take])
 
-        if not (chosen := self.takes.chosen):
+        session, take = self._session, self.takes.chosen
+        if take is None:
             return
-        take = chosen
-        if len(self._session.lesson_book.takes_of(take.label)) == 1:
-            self._ask_to_remove()
+        staying = (NOT_A_COMMAND, *session.settings.typed, *built_in_commands(session))
+        if session.lesson_book.takes_of(take.label) == [take] and take.label not in staying:
+            self._ask_to_remove()  # the command goes with its last take
         else:
-            confirm(self, "Delete this take? This cannot be undone.", "Delete", delete)
+            confirm(
+                self, "Delete this take? This cannot be undone.", "Delete", partial(delete, take)
+            )
 
     def _ask_for_name(self) -> None:
         [old] = self._labels

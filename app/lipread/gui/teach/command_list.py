@@ -16,7 +16,7 @@ from lipread.session.session import Session
 
 
 class CommandList(QListWidget):
-    """The user's own commands come first. Shift or Ctrl chooses several."""
+    """What the user has added or taught comes first. Shift or Ctrl chooses several."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -42,7 +42,9 @@ class CommandList(QListWidget):
 
     def refresh(self, with_look_alikes: Collection[str]) -> None:
         takes = Counter(lesson.label for lesson in self._session.lesson_book.lessons)
+        built_in = built_in_commands(self._session)
         labels = all_commands(self._session) + [NOT_A_COMMAND] * (NOT_A_COMMAND in takes)
+        labels.sort(key=lambda name: name in built_in and name not in takes)
         chosen, has_changed = self.chosen, labels != self.labels
         if has_changed:
             with QSignalBlocker(self):
@@ -62,6 +64,6 @@ class CommandList(QListWidget):
             kind = "Built in" if name in built_in_commands(self._session) else "Typed"
             note, mark = f"{kind}, not taught", icon("circle-dashed", theme.muted)
         if looks_alike:
-            note, mark = f"{note} · has a look-alike", icon("triangle-alert", theme.warning)
+            note, mark = f"{note} · look-alike", icon("triangle-alert", theme.warning)
         item.setText(f"{capitalised(name) or COUNTER_EXAMPLES}\n{note}")
         item.setIcon(mark)

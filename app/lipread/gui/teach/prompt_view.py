@@ -39,7 +39,7 @@ class PromptView(QWidget):
             each.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._again = button("Start this one &again", mode.restart_command, "rotate-ccw")
         self._skip = button("S&kip", mode.skip_command)
-        self._stop = button("&Stop", mode.finish, "x")
+        self._later = button("&Finish later", mode.finish)
         self._done = primary("&Done", mode.finish, "check")
         self._lay_out()
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -57,7 +57,7 @@ class PromptView(QWidget):
             views,
             self.message,
             self._line,
-            row(self._again, self._skip, STRETCH, self._stop, self._done),
+            row(self._again, self._skip, STRETCH, self._later, self._done),
         )
         layout.setStretchFactor(views, 1)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -72,7 +72,7 @@ class PromptView(QWidget):
         is_asking = bool(step or talk)
         self._again.setVisible(bool(step and step.takes > 1))
         self._skip.setVisible(is_asking)
-        self._stop.setVisible(is_asking)
+        self._later.setVisible(is_asking)
         self._done.setVisible(not is_asking)
         self.message.setText(self._mode.message)
         self.video.show_reading(self._mode.trial)

@@ -13,7 +13,7 @@ from lipread.recognition.reader import Reader
 from lipread.recognition.reading import Reading
 from lipread.session.commands import finish_renaming
 from lipread.session.modes.mode import Mode
-from lipread.session.presenting import bind_slides, steps_for_slides, switch_actions_on
+from lipread.session.presenting import bind_slides, can_act, steps_for_slides, switch_actions_on
 from lipread.session.session import Session
 from lipread.session.topics import Topic
 from lipread.session.workers import describe_fault
@@ -161,7 +161,9 @@ class TeachingMode(Mode):
 
     def _conclude(self, enrolment: Enrolment) -> None:
         if self.purpose is Purpose.SLIDES:
-            if any(each.is_talk for each in self.session.lesson_book.takes_of(NOT_A_COMMAND)):
+            if not can_act(self.session):  # every command was skipped
+                self.finish()
+            elif any(each.is_talk for each in self.session.lesson_book.takes_of(NOT_A_COMMAND)):
                 self._switch_actions_on()
             else:
                 self.talk = TalkSample()
