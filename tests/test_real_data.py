@@ -16,7 +16,7 @@ pytestmark = pytest.mark.usefixtures("data")
 
 
 def test_the_fold_0_model_has_not_seen_its_speakers():
-    seen = fold0().members.features.speakers
+    seen = fold0().backbone.speakers
     assert [sum(name in seen for name in fold) for fold in MIRACL_FOLDS] == [0, 3, 3, 3, 2]
 
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from lipread.capture.frame import Frame
     from lipread.capture.sources import open_source
     from lipread.errors import LipreadError
-    from lipread.recognition.model import load_model
+    from lipread.recognition.model_files import load_model
     from lipread.recognition.profile import Profiles
     from lipread.recognition.reader import Reader
     from lipread.recognition.reading import Reading
@@ -39,7 +39,7 @@ _MODULES = {
     "Reader": "recognition.reader",
     "Reading": "recognition.reading",
     "Recogniser": "recognition.recogniser",
-    "load_model": "recognition.model",
+    "load_model": "recognition.model_files",
     "open_source": "capture.sources",
 }
 

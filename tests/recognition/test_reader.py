@@ -6,9 +6,8 @@ import pytest
 
 from lipread import LipreadError, Reader, Reading, load_model
 from lipread.capture.synthetic import SyntheticSpeaker
-from lipread.recognition.calibration import ENGINES, MEMBERS
 from lipread.recognition.lesson import NOT_A_COMMAND, Lesson
-from lipread.recognition.model import bundled_folder, save_model
+from lipread.recognition.model_files import bundled_folder, save_model
 from lipread.vocabulary import PHRASES
 from samples import said
 
@@ -19,12 +18,12 @@ def lessons(commands):
     return [Lesson(name, said(text, take)) for name, text in commands.items() for take in (1, 2, 3)]
 
 
-@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("engine", load_model().calibration.engines)
 def test_every_engine_ranks_the_labels(model, engine):
     reading = Reader(model, engine).read(said("stop"))
     confidences = [guess.confidence for guess in reading.guesses]
     assert confidences == sorted(confidences, reverse=True) and 0 < sum(confidences) <= 1
-    assert set(MEMBERS) <= set(reading.votes)
+    assert set(model.calibration.weights["fusion"]) <= set(reading.votes)
 
 
 def test_a_command_outside_the_vocabulary_is_rejected(model):

@@ -11,7 +11,9 @@ from lipread.tracking.utterance import RATE, Utterance
 def utterance(frames):
     times = np.arange(frames) / RATE
     patches = np.random.default_rng(frames).integers(0, 255, (frames, 30, 48), np.uint8)
-    return Utterance(times, patches, np.ones(frames), np.zeros((frames, 20, 2)), 0, times[-1])
+    return Utterance(
+        times, patches, np.ones(frames), np.ones(frames), np.zeros((frames, 20, 2)), 0, times[-1]
+    )
 
 
 def test_each_bound_command_gets_its_nearest_free_look_alike():

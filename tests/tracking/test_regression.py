@@ -11,4 +11,7 @@ def test_it_finds_an_unseen_speakers_lips_better_than_the_mean_shape(data):
 
     regressor = fit_regressor(*labelled("F05", "F06", "F07", "M02", "M04"), seed=0)
     patches, truths = labelled("F08")
-    assert np.abs(regressor(patches) - truths).mean() < 0.9 * np.abs(regressor.mean - truths).mean()
+    assert (
+        np.abs(regressor(patches) - truths).mean()
+        < 0.9 * np.abs(regressor.first.mean - truths).mean()
+    )

@@ -18,11 +18,13 @@ from lipread.training.data import splits
 from lipread.training.data.examples import Examples
 from lipread.training.data.talk import Talk
 from lipread.training.evaluation import report
+from lipread.training.recipe import Recipe
 from processes import LIPREAD, read_only
 from samples import said, write_prepared
 
 LABELS = ("web", "stop")
-QUICK = "--members", "sif"
+SIF = ("sif",)
+QUICK = "--members", *SIF
 
 
 @pytest.fixture
@@ -91,15 +93,15 @@ def test_two_jobs_at_once_both_finish(lipread, prepared, tmp_path, monkeypatch, 
 
 
 def test_fits_are_reused_only_for_the_very_same_job(prepared, model, tmp_path):
-    examples, base = Examples.of(load_corpora([prepared]).takes, 0), model.members.features
+    examples, base = Examples.of(load_corpora([prepared]).takes, 0), model.backbone
     recipes = [
-        fitting.Recipe(base),
-        fitting.Recipe(base, talk=Talk(for_threshold=[said("next")])),
-        fitting.Recipe(base, talk=Talk(for_threshold=[said("hello")])),
-        fitting.Recipe(replace(base, speakers={})),
+        Recipe(base, SIF),
+        Recipe(base, SIF, talk=Talk(for_rejection=[said("next")])),
+        Recipe(base, SIF, talk=Talk(for_rejection=[said("hello")])),
+        Recipe(replace(base, speakers={}), SIF),
     ]
     folders = [fitting.work_folder(tmp_path, examples, recipe) for recipe in recipes]
-    again = fitting.Recipe(load_model().members.features)
+    again = Recipe(load_model().backbone, SIF)
     assert len(set(folders)) == 4 and fitting.work_folder(tmp_path, examples, again) == folders[0]
 
 

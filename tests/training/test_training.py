@@ -7,7 +7,7 @@ import pytest
 
 from lipread import Reader, load_model
 from lipread.corpus.loading import load_corpora
-from lipread.training import fitting
+from lipread.training import recipe
 from lipread.training.data import splits
 from lipread.training.data.examples import Examples
 from samples import mouthing, said, write_prepared, write_video
@@ -26,7 +26,7 @@ def reads(model_folder, engine="fusion", take=50):
 
 
 def test_without_pytorch_a_whole_model_is_trained_from_videos(lipread, tmp_path, monkeypatch):
-    monkeypatch.setattr(fitting, "find_spec", lambda name: None)
+    monkeypatch.setattr(recipe, "find_spec", lambda name: None)
     for label in LABELS:
         for take in range(1, 4):
             write_video(tmp_path / "corpus" / "A" / label / f"{take}.mp4", mouthing(label, take))
@@ -67,14 +67,17 @@ def test_the_papers_network_has_its_size():
 
 def test_an_interrupted_network_resumes_to_the_same_weights(corpus, tmp_path, monkeypatch):
     pytest.importorskip("torch")
-    from lipread.training.data.talk import Talk
     from lipread.training.networks import epochs
-    from lipread.training.networks.train_encoder import train_network
-    from lipread.training.progress import Run
+    from lipread.training.networks.pretrained import bundled_pretrained, load_pretrained
+    from lipread.training.networks.train_cnn import tune_cnn
+    from lipread.training.progress import TrainingRun
 
     def train(name):
-        run = Run(name, 3, 0, tmp_path / name)
-        return train_network(load_corpora([corpus / "A.npz"]).takes, LABELS, Talk(), run)[1].weights
+        takes, run = (
+            load_corpora([corpus / "A.npz"]).takes,
+            TrainingRun(name, 2, 0, tmp_path / name),
+        )
+        return tune_cnn(load_pretrained(bundled_pretrained())[0], takes, LABELS, [], 12, run)[0]
 
     def interrupt(_):
         raise KeyboardInterrupt

@@ -80,7 +80,7 @@ def _library_loads(library: str) -> bool:
 
 
 def _check_model(folder: str | None) -> Finding:
-    from lipread.recognition.model import load_model
+    from lipread.recognition.model_files import load_model
 
     try:
         return Finding(f"Loads, and knows {len(load_model(folder).labels)} commands.")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from lipread.recognition.model import MANIFEST
+from lipread.recognition.model_files import MANIFEST
 
 EVALUATION = "evaluation.json"
 

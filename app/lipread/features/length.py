@@ -6,6 +6,9 @@ import numpy as np
 
 from lipread.arrays import Array
 
+PAPER_FRAMES = 30
+"""The length to which the fusion paper normalises every utterance."""
+
 
 def interpolate(frames: Array, positions: Array) -> Array:
     """Blend neighbouring frames at fractional indices, holding the first and the last."""

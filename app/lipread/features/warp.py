@@ -4,6 +4,9 @@ import numpy as np
 
 from lipread.arrays import Array
 
+_MOST_MATCHES = 3
+_STEEP_COST = 0.1  # added when one frame matches that many
+
 
 def warp_costs(costs: Array, lengths: Array, slack: int = 0) -> Array:
     """The mean cost along the best path through each of (templates, frames, longest) matrices.
@@ -38,3 +41,34 @@ def _accumulate(costs: Array, slack: int) -> Array:
         best = np.minimum(np.minimum(last[:, 2:], last[:, 1:-1]), last[:, :-2])
         np.add(best, costs[:, frame], out=totals[frame, :, 2:])
     return totals[..., 2:]
+
+
+def open_ended_costs(costs: Array, lengths: Array, skip_cost: float) -> Array:
+    """Like `warp_costs`, but it treats both sides alike, and either may idle at its ends.
+
+    Every frame of both is paid for once: by its match, or by `skip_cost` if it lies before or
+    after the matched part. One frame may match up to three of the other side.
+    """
+    _, frames, longest = costs.shape
+    padding = ((_MOST_MATCHES, 0), (0, 0), (_MOST_MATCHES, 0))
+    padded = np.pad(costs.swapaxes(0, 1).astype(np.float32), padding)
+    totals, columns = np.full_like(padded, np.inf), np.arange(longest, dtype=np.float32)
+
+    def back(table: Array, row: int, steps: int) -> Array:
+        return table[row, :, _MOST_MATCHES - steps : _MOST_MATCHES - steps + longest]
+
+    for frame in range(frames):
+        row = frame + _MOST_MATCHES
+        best = np.minimum(back(totals, row - 1, 1), skip_cost * (frame + columns))
+        across = down = np.zeros(1, np.float32)
+        for steps in range(2, _MOST_MATCHES + 1):
+            across = across + back(padded, row, steps - 1) + _STEEP_COST * (steps - 2)
+            down = down + back(padded, row - steps + 1, 0) + _STEEP_COST * (steps - 2)
+            best = np.minimum(best, back(totals, row - 1, steps) + across)
+            best = np.minimum(best, back(totals, row - steps, 1) + down)
+        back(totals, row, 0)[:] = best + 2 * back(padded, row, 0)
+    frames_left = np.arange(frames, dtype=np.float32)[::-1, None, None]
+    ends = (totals[_MOST_MATCHES:, :, _MOST_MATCHES:] + skip_cost * frames_left).min(axis=0)
+    columns_left = lengths[:, None] - 1 - columns
+    ends = np.where(columns_left >= 0, ends + skip_cost * columns_left, np.inf)
+    return ends.min(axis=1) / (frames + lengths)

@@ -1,24 +1,20 @@
-"""The two 3D CNNs, run by ONNX Runtime."""
+"""The neural networks, as ONNX Runtime runs them."""
 
 import os
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from lipread.arrays import Array
-from lipread.features.length import pad_closed
 from lipread.tracking.utterance import RATE, Utterance
-
-WINDOW = 15
-"""Frames that a network sees of a command."""
 
 _EXTERNAL_DATA_FOLDER = "session.model_external_initializers_file_folder_path"
 _FATAL_ONLY = 4
-_VIEWS = np.array([0.5, 0.5, -0.5], np.float32)  # the take, its mirror image and its negative
+_VIEW_WEIGHTS = np.array([0.5, 0.5, -0.5], np.float32)  # the take, its mirror image, its negative
 
 
-class Network:
+class OnnxNetwork:
     """An ONNX graph, held as bytes so that it can be saved again or sent to a worker."""
 
     def __init__(self, graph: bytes) -> None:
@@ -42,13 +38,15 @@ class Network:
         options.log_severity_level = _FATAL_ONLY  # errors are raised, and need not be printed too
         return onnxruntime.InferenceSession(self.graph, options, ["CPUExecutionProvider"])
 
-    def _run(self, *outputs: str, **inputs: Array) -> list[Array]:
-        inputs = {name: np.ascontiguousarray(value, np.float32) for name, value in inputs.items()}
-        return self.session.run(outputs, inputs)
+    def run(self, *outputs: str, **inputs: Array) -> list[Array]:
+        """The named outputs. Inputs that this graph does not take are left out."""
+        names = (declared.name for declared in self.session.get_inputs())
+        feed = {name: np.ascontiguousarray(inputs[name], np.float32) for name in names}
+        return self.session.run(outputs, feed)
 
 
-class Encoder(Network):
-    """Our 3D CNN up to its last layer: an embedding for each frame."""
+class Encoder(OnnxNetwork):
+    """Our 3D CNN up to its last layer: an embedding for each frame of a fixed window."""
 
     def summarise(self, utterance: Utterance, window: int, parts: int) -> Array:
         """One vector for a linear head: the embeddings' mean over `parts` stretches, and maximum.
@@ -58,31 +56,45 @@ class Encoder(Network):
         with the take is the speaker's looks, and no word.
         """
         first, last = utterance.times[0], utterance.times[-1]
-        trim = min(0.5 / RATE, (last - first) / 12)
+        trim = min(0.5 / RATE, (last - first) / 12)  # half a frame, or less of a very short take
         spans = np.array([(first, last), (first + trim, last - trim), (first, last)])
-        patches, aspects = utterance.at(np.linspace(spans[:, 0], spans[:, 1], window, axis=1))
+        views = utterance.at(np.linspace(spans[:, 0], spans[:, 1], window, axis=1))
+        patches, aspects, widths = views
         patches[1] = patches[1, ..., ::-1]
-        patches[2], aspects[2] = 2 * patches[2].mean(axis=0) - patches[2], 1 / aspects[2]
-        lengths = np.diff(spans)[:, 0] * RATE + 1
-        [frames] = self._run("frames", patches=patches, aspects=aspects, lengths=lengths)
+        patches[2] = 2 * patches[2].mean(axis=0) - patches[2]
+        aspects[2], widths[2] = 1 / aspects[2], 1 / widths[2]
+        lengths = np.diff(spans)[:, 0] * RATE + 1  # an input of format 1's encoders
+        [frames] = self.run("frames", **views._asdict(), lengths=lengths)
         means = [part.mean(axis=1) for part in np.array_split(frames, parts, axis=1)]
-        return _VIEWS @ np.hstack([*means, frames.max(axis=1)])
-
-    def embed(self, patches: Array, aspects: Array) -> list[Array]:
-        """For every frame, an embedding of that moment, and one of its context too."""
-        inputs = {"patches": patches, "aspects": aspects, "lengths": min(len(patches), WINDOW)}
-        batch = {name: np.array([value]) for name, value in inputs.items()}
-        return [frames[0] for frames in self._run("moments", "frames", **batch)]
+        return _VIEW_WEIGHTS @ np.hstack([*means, frames.max(axis=1)])
 
 
-class PaperNetwork(Network):
-    """The network of the 3D CNN paper."""
+class SoundsOutput(NamedTuple):
+    """The first axis holds two views: the utterance and its mirror image."""
 
-    def scores(self, utterance: Utterance) -> Array:
-        return self._run("scores", window=paper_window(utterance)[None])[0][0]
+    visemes: Array
+    """(2, 2 * frames, blank and visemes): log probabilities, two steps to a frame."""
+    moments: Array
+    """(2, frames, depth): an embedding of each frame with its two neighbours."""
+    contexts: Array
+    """(2, frames, depth): an embedding of each frame with about a second on either side."""
 
 
-def paper_window(utterance: Utterance) -> Array:
-    """(15, 30, 48) from 0 to 1. Speech starts from rest, so the first frame is the closed mouth."""
-    patches, _ = utterance.evenly()
-    return pad_closed(patches, patches[0], WINDOW) / 255
+class SoundsNetwork(OnnxNetwork):
+    """Reads visemes from an utterance of any length, at the speaker's own pace."""
+
+    _latest: tuple[Utterance, SoundsOutput] | None = None
+
+    def __call__(self, utterance: Utterance) -> SoundsOutput:
+        # Classifiers, typed commands and lessons all ask about the same utterance in turn.
+        latest = self._latest
+        if latest is None or latest[0] is not utterance:
+            patches, aspects, widths = utterance.evenly()
+            outputs = self.run(
+                *("visemes", "moments", "frames"),
+                patches=np.stack([patches, patches[..., ::-1]]),
+                aspects=np.stack([aspects, aspects]),
+                widths=np.stack([widths, widths]),
+            )
+            latest = self._latest = utterance, SoundsOutput(*outputs)
+        return latest[1]

@@ -10,14 +10,11 @@ import numpy as np
 
 from lipread.arrays import Array
 from lipread.recognition.fusion import normalised, probability
-from lipread.recognition.templates import USUAL_SPREAD, Templates
+from lipread.recognition.templates import Templates
 from lipread.tracking.utterance import Utterance
 
 # Set from regressions on MIRACL-VC1's folds 1 and 2, with an encoder that had not seen them.
-EVEN = 0.355
-"""The distance at which lessons speak neither for nor against their label."""
-_LENIENCE = 0.6  # it moves by this much of how far a label's own lessons lie apart
-_PER_FRAME, _MOST_FRAMES = 3.0, 28  # log likelihood per unit of distance: evidence adds up
+_MOST_FRAMES = 28
 _TRUST_WHETHER, _TRUST_WHICH = 0.8, 0.43  # the prior's weight in either question
 _NEW_LABEL, _OPEN_MIND = 0.2, 0.02  # the prior of a label that the model lacks, or that it doubts
 
@@ -29,17 +26,19 @@ class Revision(NamedTuple):
     """The same from the lessons alone."""
 
 
-def revise(chances: Array, templates: Templates, utterance: Utterance) -> Revision:
+def revise(
+    chances: Array, has_prior: Array, templates: Templates, utterance: Utterance
+) -> Revision:
     distances = templates.label_distances(utterance)
     taught = np.isfinite(distances)
-    sharpness = _PER_FRAME * min(utterance.length, _MOST_FRAMES)
+    sharpness = templates.matching.evidence_per_frame * min(utterance.length, _MOST_FRAMES)
     which = -2 * sharpness * distances
     prior = np.pad(chances, (0, len(distances) - len(chances)))
-    is_new = np.arange(len(distances)) >= len(chances)
+    is_new = ~np.r_[has_prior, False]
     among_taught = normalised(which + _TRUST_WHICH * np.log(prior + _NEW_LABEL * is_new + 0.003))
 
     best, rest = among_taught.argmax(), max(1 - prior[taught].sum(), 1e-6)
-    even = EVEN + _LENIENCE * (templates.spreads[best] - USUAL_SPREAD)
+    even = templates.matching.even_distance
     evidence = sharpness * (even - distances[best])
     # Only other commands count against it: to the model, an unusual way to say one is none.
     doubt = _NEW_LABEL if is_new[best] else _OPEN_MIND

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from lipread.recognition.calibration import FUSION
 from lipread.recognition.lesson import Lesson
 from lipread.recognition.model import Model
+from lipread.recognition.pronunciation import is_pronounceable
 from lipread.recognition.reader import Reader
 from lipread.recognition.templates import Templates
+from lipread.recognition.typed import MOST_TYPED
 
 
 @dataclass(frozen=True)
@@ -19,10 +21,13 @@ class ReaderChoices:
     lessons: tuple[Lesson, ...]
     ignored: tuple[str, ...]
     """Commands that are switched off. If that leaves none, all are on."""
+    typed: tuple[str, ...] = ()
+    """Commands to read from their spelling. Any with no known pronunciation is passed over."""
 
     def make_reader(self) -> Reader:
         """Slow if there are many new lessons."""
-        labels = Templates.labels_of(self.model, self.lessons)
+        typed = list(filter(is_pronounceable, self.typed))[:MOST_TYPED]
+        labels = Templates.labels_of(self.model, self.lessons, typed)
         active = [label for label in labels if label not in self.ignored]
         engine = self.engine if self.engine in self.model.calibration.engines else FUSION
-        return Reader(self.model, engine, active or "all", self.lessons, self.sensitivity)
+        return Reader(self.model, engine, active or "all", self.lessons, self.sensitivity, typed)

@@ -10,7 +10,8 @@ from lipread.capture.frame import Frame, Source
 from lipread.capture.sources import open_source
 from lipread.errors import LipreadError
 from lipread.recognition.lesson import Lesson
-from lipread.recognition.model import Model, load_model
+from lipread.recognition.model import Model
+from lipread.recognition.model_files import load_model
 from lipread.recognition.profile import Profiles
 from lipread.recognition.reader import Reader
 from lipread.recognition.reading import Reading
@@ -201,7 +202,12 @@ class Session:
         settings, lessons = self.settings, self.lesson_book.lessons
         choices = self.mode.adjust_reader(
             ReaderChoices(
-                self._model, settings.engine, settings.sensitivity, lessons, settings.ignored
+                self._model,
+                settings.engine,
+                settings.sensitivity,
+                lessons,
+                settings.ignored,
+                settings.typed,
             )
         )
         if choices != self._choices:

@@ -51,10 +51,8 @@ def _pieces(talk: Utterance, seconds: float) -> Iterator[Utterance]:
     first, spare = talk.times[0], max(talk.times[-1] - talk.times[0] - seconds, 0)
     for start in np.linspace(first, first + spare, round(2 * spare / seconds) + 1):
         inside = np.abs(talk.times - start - seconds / 2) <= seconds / 2 + 0.5 / RATE
-        times = talk.times[inside]
-        if len(times) >= _SHORTEST_PIECE_FRAMES:
-            frames = talk.patches[inside], talk.aspects[inside], talk.shapes[inside]
-            yield Utterance(times, *frames, float(times[0]), float(times[-1]))
+        if inside.sum() >= _SHORTEST_PIECE_FRAMES:
+            yield talk.only(inside)
 
 
 class TalkSample:

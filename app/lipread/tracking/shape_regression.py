@@ -2,10 +2,12 @@
 
 It finds the twenty lip points inside a lip patch, so SIF has one source for corpora and
 cameras alike. A shape here is twenty complex numbers, x + iy in the patch's pixels, which makes
-"turn and scale" one multiplication. `training.shape_regression` fits the cascade.
+"turn and scale" one multiplication. `training.shape_regression` fits the cascades.
 """
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Self
 
 import numpy as np
 
@@ -13,17 +15,16 @@ from lipread.arrays import Array
 from lipread.tracking.patch import HEIGHT, WIDTH, lip_box
 
 STARTS = 5
-_AGREED = 0.12  # spread of the starts, in units of the shape's scale, that needs no restart
 
 
 @dataclass(frozen=True, eq=False)
-class ShapeRegressor:
-    """A cascade of stages, each a sum of ferns that compare pairs of pixels."""
+class Cascade:
+    """Stages of regression, each a sum of ferns that compare pairs of pixels."""
 
     mean: Array
     """(20,): the mean shape."""
     starts: Array
-    """(2 * STARTS, 20): shapes to start from; the second half is for a restart."""
+    """(STARTS or more, 20): shapes to start from."""
     anchors: Array
     """(stages, pixels): the point that each candidate pixel hangs on."""
     offsets: Array
@@ -35,28 +36,51 @@ class ShapeRegressor:
     steps: Array
     """(stages, ferns, 2 ** tests, 20): each bin's output, in the mean shape's frame."""
 
-    def __call__(self, patches: Array, restart: bool = True) -> Array:
-        """The shapes, (n, 20), in (n, 30, 48) patches."""
-        images = standardised(patches)
-        stages = range(len(self.steps))
-        first = max(len(stages) // 10, 1)
-        shapes = self._run(images, self._begin(len(images), 0), stages[:first])
-        lost = _spread(shapes) > _AGREED
-        if restart and lost.any():
-            shapes[lost] = self._run(images[lost], self._begin(lost.sum(), 1), stages[:first])
-        return _median(self._run(images, shapes, stages[first:]))
-
-    def _begin(self, count: int, attempt: int) -> Array:
-        return np.tile(self.starts[attempt * STARTS : (attempt + 1) * STARTS], (count, 1, 1))
-
-    def _run(self, images: Array, shapes: Array, stages: range) -> Array:
-        for stage in stages:
+    def __call__(self, images: Array) -> Array:
+        """Where each start ends, (n, STARTS, 20), in n `standardised` patches."""
+        shapes = np.tile(self.starts[:STARTS], (len(images), 1, 1))
+        for stage, steps in enumerate(self.steps):
             pose = similarity(self.mean, shapes)
             pixels = read_pixels(images, shapes, pose, self.anchors[stage], self.offsets[stage])
             bins = fern_bins(pixels, self.pairs[stage], self.thresholds[stage])
-            outputs = self.steps[stage][np.arange(bins.shape[-1]), bins]
-            shapes = shapes + pose * outputs.sum(axis=-2)
+            shapes = shapes + pose * steps[np.arange(bins.shape[-1]), bins].sum(axis=-2)
         return shapes
+
+
+@dataclass(frozen=True, eq=False)
+class ShapeRegressor:
+    """Starts that end far apart show a fit that is off, as when the box has slipped off the lips.
+
+    Such a patch is restarted with a second cascade, which looks farther and is less exact.
+    """
+
+    first: Cascade
+    restart: Cascade | None = None
+    restart_above: float = np.inf
+    """The `disagreement` that calls for it."""
+
+    def __call__(self, patches: Array) -> Array:
+        """The shapes, (n, 20), in (n, 30, 48) patches."""
+        images = standardised(patches)
+        shapes = self.first(images)
+        is_off = disagreement(shapes) > self.restart_above
+        if self.restart and is_off.any():
+            shapes[is_off] = self.restart(images[is_off])
+        return median_shape(shapes)
+
+    def arrays(self) -> dict[str, Array]:
+        second = vars(self.restart) if self.restart else {}
+        renamed = {f"restart.{name}": values for name, values in second.items()}
+        return vars(self.first) | renamed | {"restart_above": np.array(self.restart_above)}
+
+    @classmethod
+    def from_arrays(cls, stored: Mapping[str, Array]) -> Self:
+        def cascade(prefix: str) -> Cascade:
+            return Cascade(*(stored[prefix + field.name] for field in fields(Cascade)))
+
+        if "restart.mean" not in stored:
+            return cls(cascade(""))
+        return cls(cascade(""), cascade("restart."), float(stored["restart_above"]))
 
 
 def standardised(patches: Array) -> Array:
@@ -98,10 +122,11 @@ def unstretched(shapes: Array, aspects: Array) -> Array:
     return np.stack([shapes.real / WIDTH, shapes.imag / HEIGHT * aspects[:, None]], axis=-1)
 
 
-def _median(shapes: Array) -> Array:
+def median_shape(shapes: Array) -> Array:
     return np.median(shapes.real, axis=1) + 1j * np.median(shapes.imag, axis=1)
 
 
-def _spread(shapes: Array) -> Array:
-    middle = _median(shapes)
+def disagreement(shapes: Array) -> Array:
+    """How far the starts lie from their median, in units of the shape's size."""
+    middle = median_shape(shapes)
     return np.abs(shapes - middle[:, None]).mean(axis=(1, 2)) / middle.std(axis=1)

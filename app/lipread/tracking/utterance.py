@@ -2,17 +2,27 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from lipread.arrays import Array
 from lipread.features.length import interpolate
+from lipread.features.sif import OUTER
 from lipread.tracking.patch import HEIGHT, WIDTH, Lips
 
 RATE = 15
 """Frames a second in the training data, and so the rate at which lips are tracked."""
 LONGEST = 8.0
 """Seconds. The gate cuts no longer utterance."""
+
+
+class Resampled(NamedTuple):
+    """An utterance's frames at chosen times, as floats."""
+
+    patches: Array
+    aspects: Array
+    widths: Array
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -25,6 +35,8 @@ class Utterance:
     """(n, 30, 48) bytes: see `Lips.patch`."""
     aspects: Array
     """(n,): see `Lips.aspect`."""
+    widths: Array
+    """(n,): the mouth's width in any one unit; all 1 where a corpus does not have it."""
     shapes: Array
     """(n, 20, 2) in any one unit, or NaN where a corpus has no points."""
     start: float
@@ -36,18 +48,20 @@ class Utterance:
 
     @classmethod
     def of(cls, frames: Sequence[Lips], start: float, end: float) -> "Utterance":
+        shapes = np.array([lips.shape for lips in frames], np.float32)
         return cls(
             np.array([lips.time for lips in frames]),
             np.stack([lips.patch for lips in frames]),
             np.array([lips.aspect for lips in frames], np.float32),
-            np.array([lips.shape for lips in frames], np.float32),
+            _widths_of(shapes),
+            shapes,
             start,
             end,
         )
 
     @classmethod
     def from_arrays(cls, stored: Mapping[str, Array]) -> "Utterance":
-        """The inverse of `vars`, for files from anywhere. Raises ValueError or KeyError."""
+        """The inverse of `vars`, for a tracked utterance. Raises ValueError or KeyError."""
         times, patches = stored["times"].astype(float), stored["patches"]
         aspects, shapes = (stored[key].astype(np.float32) for key in ("aspects", "shapes"))
         start, end, count = float(stored["start"]), float(stored["end"]), len(times)
@@ -58,7 +72,7 @@ class Utterance:
             raise ValueError("its times are out of order or too far apart")
         if patches.dtype != np.uint8 or not ((aspects > 0) & (aspects < 1e4)).all():
             raise ValueError("its patches are not lips")
-        return cls(times, patches, aspects, shapes, start, end)
+        return cls(times, patches, aspects, _widths_of(shapes), shapes, start, end)
 
     @property
     def duration(self) -> float:
@@ -69,12 +83,27 @@ class Utterance:
         """How many frames it spans at the model's rate."""
         return float(self.times[-1] - self.times[0]) * RATE + 1
 
-    def at(self, times: Array) -> tuple[Array, Array]:
-        """Patches and aspects, as floats, at any times."""
-        positions = np.interp(times, self.times, np.arange(len(self.times)))
-        return interpolate(self.patches, positions), interpolate(self.aspects, positions)
+    def only(self, frames: Array | slice) -> "Utterance":
+        """A part of it, by a mask or a slice of its frames."""
+        times = self.times[frames]
+        parts = (part[frames] for part in (self.patches, self.aspects, self.widths, self.shapes))
+        patches, aspects, widths, shapes = parts
+        return Utterance(times, patches, aspects, widths, shapes, float(times[0]), float(times[-1]))
 
-    def evenly(self, count: int | None = None) -> tuple[Array, Array]:
-        """Patches and aspects in `count` even steps from end to end; by default at `RATE`."""
+    def at(self, times: Array) -> Resampled:
+        """The frames at any times, blended from their neighbours."""
+        positions = np.interp(times, self.times, np.arange(len(self.times)))
+        parts = self.patches, self.aspects, self.widths
+        return Resampled(*(interpolate(part, positions) for part in parts))
+
+    def evenly(self, count: int | None = None) -> Resampled:
+        """The frames in `count` even steps from end to end; by default at `RATE`."""
         count = count or max(round(self.length), 2)
         return self.at(np.linspace(self.times[0], self.times[-1], count))
+
+
+def _widths_of(shapes: Array) -> Array:
+    widths = np.ptp(shapes[:, OUTER, 0], axis=1)
+    return (
+        widths if (np.isfinite(widths) & (widths > 0)).all() else np.ones(len(shapes), np.float32)
+    )

@@ -1,6 +1,6 @@
-"""Fits the fusion weights, the confusion matrices, rejection and the threshold.
+"""Fits the fusion weights, the confusion matrices, rejection and the thresholds.
 
-Only predictions on takes that the members were not trained on may come in here.
+Only predictions on takes that the classifiers were not trained on may come in here.
 """
 
 from collections.abc import Sequence
@@ -12,20 +12,30 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import confusion_matrix
 
 from lipread.arrays import Array
-from lipread.recognition.calibration import FUSION, MEMBERS, PAPER_CNN, Calibration
-from lipread.recognition.classical import CLASSICAL
-from lipread.recognition.fusion import Scores, normalised
+from lipread.recognition.calibration import (
+    BIAS,
+    COMMAND_PRIOR,
+    FUSION,
+    MARGIN,
+    OVERLENGTH,
+    Calibration,
+)
+from lipread.recognition.classifiers.registry import CLASSICAL, CLASSIFIERS
+from lipread.recognition.classifiers.sounds import SoundsClassifier
+from lipread.recognition.fusion import Scores, bayes_product, normalised
 from lipread.training.data.examples import OTHER
 
-# The default threshold is the lowest, from an even chance up, that accepts no more than these.
-_WRONG_COMMANDS, _MADE_UP, _REAL_TALK = 0.03, 0.05, 0.01
-_COMMAND_PRIOR = 0.75  # the share of commands among all that is mouthed at the program
+# An engine's threshold is the lowest that accepts no more than these shares.
+_WRONG_COMMANDS, _REAL_TALK, _MADE_UP = 0.03, 0.007, 0.05
+_FUSION_THRESHOLDS, _ENGINE_THRESHOLDS = (0.5, 0.95), (0.2, 0.95)
+_ACCURACY_TO_SPARE = 0.008  # that the corpus's speakers may lose, for everyone else's sake
+_RULED_OUT = 1e3  # taken off a score, it puts that label last
 
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
     scores: dict[str, Array]
-    """By member, (examples, labels)."""
+    """By classifier, (examples, labels)."""
     truths: Array
     lengths: Array
     is_talk: Array
@@ -41,16 +51,29 @@ class Predictions:
         scores = {name: values[rows] for name, values in self.scores.items()}
         return Predictions(scores, self.truths[rows], self.lengths[rows], self.is_talk[rows])
 
+    @property
+    def commands(self) -> "Predictions":
+        return self.only(self.truths != OTHER)
+
+    def as_unknown_words(self) -> "Predictions":
+        """Each command as if its own label were not there: a real word that is no command."""
+        commands = self.commands
+        own = np.eye(next(iter(self.scores.values())).shape[1])[commands.truths]
+        scores = {name: values - _RULED_OUT * own for name, values in commands.scores.items()}
+        return replace(commands, scores=scores, truths=np.full_like(commands.truths, OTHER))
+
 
 def calibrate(predictions: Predictions) -> Calibration:
-    commands = predictions.only(predictions.truths != OTHER)
+    commands = predictions.commands
     scores, truths = commands.scores, commands.truths
     labels = np.arange(next(iter(scores.values())).shape[1])
-    fused = [name for name in scores if name != PAPER_CNN]
-    engines = {FUSION: fused or [PAPER_CNN]} | {name: [name] for name in scores}
+    fused = [name for name in scores if CLASSIFIERS[name].is_fused] or list(scores)
+    weights = {FUSION: fit_weights(scores, fused, truths)}
+    if predictions.is_talk.any() and SoundsClassifier.name in fused:
+        weights[FUSION] = _favouring_sounds(weights[FUSION], scores, truths)
     usual = [commands.lengths[truths == label] for label in labels]
     calibration = Calibration(
-        weights={engine: fit_weights(scores, names, truths) for engine, names in engines.items()},
+        weights=weights | {name: fit_weights(scores, [name], truths) for name in scores},
         confusions={
             name: confusion_matrix(truths, scores[name].argmax(axis=1), labels=labels).tolist()
             for name in (CLASSICAL if set(CLASSICAL) <= set(scores) else ())
@@ -58,18 +81,19 @@ def calibrate(predictions: Predictions) -> Calibration:
         lengths=[
             round(float(np.median(own if len(own) else commands.lengths)), 1) for own in usual
         ],
-        rejection=[],
-        threshold=0.5,
+        rejection={},
+        thresholds={},
     )
-    if not set(MEMBERS) <= set(scores):
-        return calibration
     calibration = replace(calibration, rejection=_fit_rejection(calibration, predictions))
-    return replace(calibration, threshold=_fit_threshold(calibration, predictions))
+    thresholds = {
+        name: _fit_threshold(calibration, name, predictions) for name in calibration.engines
+    }
+    return replace(calibration, thresholds=thresholds)
 
 
-def fit_weights(scores: Scores, members: Sequence[str], truths: Array) -> dict[str, float]:
+def fit_weights(scores: Scores, names: Sequence[str], truths: Array) -> dict[str, float]:
     """The weights, none below zero, under which the Bayes product finds the truth likeliest."""
-    stack = np.stack([scores[name] for name in members], axis=-1).astype(float)
+    stack = np.stack([scores[name] for name in names], axis=-1).astype(float)
     stack -= stack.mean(axis=1, keepdims=True)
     scale = stack.std(axis=(0, 1)) + 1e-9
     stack /= scale
@@ -82,30 +106,55 @@ def fit_weights(scores: Scores, members: Sequence[str], truths: Array) -> dict[s
         value = -np.sum(wanted * np.log(posterior + 1e-300)) / len(truths)
         return value, np.tensordot(posterior - wanted, stack) / len(truths)
 
-    best = minimize(loss, np.ones(len(members)), jac=True, bounds=[(0, None)] * len(members)).x
-    return {name: round(float(weight), 4) for name, weight in zip(members, best / scale)}
+    best = minimize(loss, np.ones(len(names)), jac=True, bounds=[(0, None)] * len(names)).x
+    return {name: round(float(weight), 4) for name, weight in zip(names, best / scale)}
 
 
-def _fit_rejection(calibration: Calibration, predictions: Predictions) -> list[float]:
-    rejection_features = calibration.rejection_features(predictions.scores, predictions.lengths)[
-        :, :-1
-    ]
-    is_command = predictions.truths != OTHER
-    share = is_command.mean()
-    weights = np.where(is_command, _COMMAND_PRIOR / share, (1 - _COMMAND_PRIOR) / (1 - share))
-    fitted = LogisticRegression(C=0.1).fit(rejection_features, is_command, weights)
-    return [round(float(value), 4) for value in (*fitted.coef_[0], *fitted.intercept_)]
+def _favouring_sounds(weights: dict[str, float], scores: Scores, truths: Array) -> dict[str, float]:
+    """Gives the sounds network the largest say that costs the corpus's speakers little.
 
+    The others learn the habits of one corpus, so weights that are fitted on it overrate them.
+    """
+    sounds = SoundsClassifier.name
 
-def _fit_threshold(calibration: Calibration, predictions: Predictions) -> float:
-    posterior = calibration.posterior(FUSION, predictions.scores)
-    is_command = calibration.is_command(predictions.scores, predictions.lengths)
-    harm = posterior.max(axis=1) * is_command * (posterior.argmax(axis=1) != predictions.truths)
-    is_other = predictions.truths == OTHER
-    limits = (
-        (~is_other, _WRONG_COMMANDS),
-        (is_other & ~predictions.is_talk, _MADE_UP),
-        (predictions.is_talk, _REAL_TALK),
+    def with_others_at(share: float) -> dict[str, float]:
+        return {name: weight * (1 if name == sounds else share) for name, weight in weights.items()}
+
+    def accuracy(share: float) -> float:
+        return float(np.mean(bayes_product(scores, with_others_at(share)).argmax(axis=1) == truths))
+
+    shares = np.linspace(0.05, 1, 20)
+    favoured = with_others_at(
+        next(s for s in shares if accuracy(s) >= accuracy(1) - _ACCURACY_TO_SPARE)
     )
-    lowest = [np.quantile(harm[rows], 1 - share) for rows, share in limits if rows.any()]
-    return round(float(np.clip(max(lowest), 0.5, 0.95)), 3)
+    fused = {FUSION: sum(weight * scores[name] for name, weight in favoured.items())}
+    scale = fit_weights(fused, [FUSION], truths)[FUSION]  # type: ignore[arg-type]
+    return {name: round(scale * float(weight), 4) for name, weight in favoured.items()}
+
+
+def _fit_rejection(calibration: Calibration, predictions: Predictions) -> dict[str, float]:
+    """A logistic regression of "is a command" on the scores that mean something by themselves."""
+    open_set = [name for name in calibration.weights[FUSION] if CLASSIFIERS[name].is_open_set]
+    names = [*(open_set or [MARGIN]), OVERLENGTH]
+    if not predictions.is_talk.any():
+        predictions = Predictions.pooled([predictions, predictions.as_unknown_words()])
+    features = calibration.rejection_features(predictions.scores, predictions.lengths, names)
+    is_command = predictions.truths != OTHER
+    share, scale = is_command.mean(), features.std(axis=0) + 0.01
+    balance = np.where(is_command, COMMAND_PRIOR / share, (1 - COMMAND_PRIOR) / (1 - share))
+    fitted = LogisticRegression(C=10).fit(features / scale, is_command, balance)
+    weights = (*fitted.coef_[0] / scale, *fitted.intercept_)
+    return {name: round(float(weight), 4) for name, weight in zip([*names, BIAS], weights)}
+
+
+def _fit_threshold(calibration: Calibration, engine: str, predictions: Predictions) -> float:
+    confidences = calibration.confidences(engine, predictions.scores, predictions.lengths)
+    if_wrong = confidences.max(axis=1) * (confidences.argmax(axis=1) != predictions.truths)
+    is_other, is_talk = predictions.truths == OTHER, predictions.is_talk
+    limits = [
+        (~is_other, _WRONG_COMMANDS),
+        (is_talk, _REAL_TALK) if is_talk.any() else (is_other, _MADE_UP),
+    ]
+    lowest = max(np.quantile(if_wrong[rows], 1 - share) for rows, share in limits if rows.any())
+    bounds = _FUSION_THRESHOLDS if engine == FUSION else _ENGINE_THRESHOLDS
+    return round(float(np.clip(lowest, *bounds)), 3)

@@ -6,8 +6,8 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from lipread.recognition.classifier_set import Members
-from lipread.recognition.model import ModelMetadata, pack_members, unpack_members
+from lipread.recognition.model import Classifiers
+from lipread.recognition.model_files import ModelMetadata, pack_classifiers, unpack_classifiers
 from lipread.storage import DAMAGE, read_arrays, write_arrays
 from lipread.training.calibrating import Predictions
 from lipread.training.data.splits import Split
@@ -16,7 +16,7 @@ from lipread.training.data.splits import Split
 @dataclass(frozen=True, eq=False)
 class FoldResult:
     split: Split
-    members: Members
+    classifiers: Classifiers
     predictions: Predictions
     """The test takes first, in order; then their variants, and any talk."""
 
@@ -26,8 +26,8 @@ class FoldResult:
 
     def save(self, path: Path) -> None:
         """No pickle: a recorded corpus carries these along when it is passed on."""
-        metadata, files = pack_members(self.members)
-        files["outline"] = msgspec.json.encode(metadata)
+        metadata, files = pack_classifiers(self.classifiers)
+        files["metadata"] = msgspec.json.encode(metadata)
         arrays = {f"file:{name}": np.frombuffer(data, np.uint8) for name, data in files.items()}
         arrays |= {f"scores:{name}": rows for name, rows in self.predictions.scores.items()}
         arrays |= {f"row:{k}": v for k, v in vars(self.predictions).items() if k != "scores"}
@@ -45,5 +45,5 @@ class FoldResult:
             for kind in ("file:", "scores:", "row:")
         )
         contents = {name: data.tobytes() for name, data in files.items()}
-        metadata = msgspec.json.decode(contents["outline"], type=ModelMetadata)
-        return cls(split, unpack_members(metadata, contents), Predictions(scores, **rows))
+        metadata = msgspec.json.decode(contents["metadata"], type=ModelMetadata)
+        return cls(split, unpack_classifiers(metadata, contents), Predictions(scores, **rows))

@@ -1,18 +1,21 @@
 """How a long job tells where it is, and what it needs to resume."""
 
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 
 @dataclass(frozen=True)
-class Run:
-    """One network's training."""
-
+class TrainingRun:
     name: str
     epochs: int
     seed: int
     checkpoint: Path
+
+    def part(self, network: str) -> "TrainingRun":
+        """The run of one network, with a checkpoint of its own."""
+        checkpoint = self.checkpoint.with_name(f"{self.checkpoint.name} {network}")
+        return replace(self, name=f"{self.name}, {network}", checkpoint=checkpoint)
 
 
 def report(text: str) -> None:

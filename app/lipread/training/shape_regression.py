@@ -2,13 +2,17 @@
 
 from collections.abc import Iterable
 
+import cv2
 import numpy as np
 from scipy.sparse import csr_array
 
 from lipread.arrays import Array
+from lipread.tracking.patch import HEIGHT, WIDTH
 from lipread.tracking.shape_regression import (
     STARTS,
+    Cascade,
     ShapeRegressor,
+    disagreement,
     fern_bins,
     in_patch,
     read_pixels,
@@ -22,6 +26,9 @@ _STAGES, _FERNS, _TESTS, _PIXELS = 6, 30, 5, 120
 _IMAGES, _STARTS_PER_IMAGE = 6000, 4
 _SHRINKAGE = 300
 _REACH = 7  # pixels between a candidate and its point, at most
+_THRESHOLD_REACH = 0.2  # of the largest difference, as in Cao et al.
+_SLIP, _SLIPPED_SHARE = 0.25, 0.3  # of the patch's size; of the patches that train the restart
+_RESTARTED_SHARE = 0.1  # of the patches whose box is right
 
 
 def labelled_patches(utterances: Iterable[Utterance]) -> tuple[Array, Array]:
@@ -35,10 +42,33 @@ def labelled_patches(utterances: Iterable[Utterance]) -> tuple[Array, Array]:
     return np.array([patch for patch, _ in known]), np.array([shape for _, shape in known])
 
 
+def slipped(patches: Array, shapes: Array, rng: np.random.Generator) -> tuple[Array, Array]:
+    """As if the tracker had drawn each box too large, and beside the lips."""
+    size = np.array([WIDTH, HEIGHT])
+    scales = 1 - rng.uniform(0, _SLIP, (len(patches), 1))
+    shifts = size * ((1 - scales) / 2 + rng.uniform(-_SLIP, _SLIP, (len(patches), 2)))
+    moved = [
+        cv2.warpAffine(
+            patch, np.c_[scale * np.eye(2), shift], (WIDTH, HEIGHT), borderMode=cv2.BORDER_REPLICATE
+        )
+        for patch, scale, shift in zip(patches, scales, shifts)
+    ]
+    return np.array(moved), (shapes * scales + (shifts @ (1, 1j))[:, None]).astype(np.complex64)
+
+
 def fit_regressor(patches: Array, truths: Array, seed: int) -> ShapeRegressor:
     rng = np.random.default_rng(seed)
     chosen = rng.permutation(len(patches))[:_IMAGES]
-    images, truths = standardised(patches[chosen]), truths[chosen]
+    patches, truths = patches[chosen], truths[chosen]
+    first = _fit_cascade(patches, truths, rng)
+    limit = np.quantile(disagreement(first(standardised(patches))), 1 - _RESTARTED_SHARE)
+    some = slice(int(_SLIPPED_SHARE * len(patches)))
+    patches[some], truths[some] = slipped(patches[some], truths[some], rng)
+    return ShapeRegressor(first, _fit_cascade(patches, truths, rng), float(limit))
+
+
+def _fit_cascade(patches: Array, truths: Array, rng: np.random.Generator) -> Cascade:
+    images = standardised(patches)
     mean = truths.mean(axis=0)
     shapes = truths[rng.integers(len(truths), size=(len(truths), _STARTS_PER_IMAGE))]
     stages = []
@@ -51,8 +81,8 @@ def fit_regressor(patches: Array, truths: Array, seed: int) -> ShapeRegressor:
         ferns = _fit_ferns(pixels, left.view(np.float32), rng)
         shapes = shapes + pose * (error - left.reshape(error.shape))
         stages.append((anchors, offsets, *ferns))
-    starts = truths[rng.integers(len(truths), size=2 * STARTS)]
-    return ShapeRegressor(mean, starts, *map(np.array, zip(*stages)))
+    starts = truths[rng.integers(len(truths), size=STARTS)]
+    return Cascade(mean, starts, *map(np.array, zip(*stages)))
 
 
 def _draw_candidates(mean: Array, rng: np.random.Generator) -> tuple[Array, Array]:
@@ -76,7 +106,9 @@ def _fit_ferns(pixels: Array, targets: Array, rng: np.random.Generator) -> tuple
         correlation = (along[:, :, None] - along[:, None]) / spread
         pairs = np.stack(np.divmod(correlation.reshape(_TESTS, -1).argmax(axis=1), _PIXELS), -1)
         largest = np.abs(pixels[:, pairs[:, 0]] - pixels[:, pairs[:, 1]]).max(axis=0)
-        thresholds = (rng.uniform(-0.2, 0.2, _TESTS) * largest).astype(np.float32)
+        thresholds = (rng.uniform(-_THRESHOLD_REACH, _THRESHOLD_REACH, _TESTS) * largest).astype(
+            np.float32
+        )
 
         bins = fern_bins(pixels, pairs, thresholds)
         ones = np.ones(len(bins), np.float32)

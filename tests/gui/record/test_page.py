@@ -20,7 +20,7 @@ from lipread.corpus.recorded import RecordedCorpus
 from lipread.gui.record.playback_dialog import PlaybackDialog
 from lipread.gui.record.setup import CorpusDialog, font_warning
 from lipread.gui.widgets.job_dialog import JobDialog
-from lipread.recognition.model import bundled_folder
+from lipread.recognition.model_files import bundled_folder
 from lipread.recording.run import Phase
 from lipread.session.settings import load_settings
 

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QFormLayout, QS
 from lipread.gui.widgets.checklist import Checklist
 from lipread.gui.widgets.controls import button, keeps_space_free, label
 from lipread.gui.widgets.layouts import column, panel, row
-from lipread.recognition.calibration import ENGINES
 from lipread.recognition.reader import Reader
 from lipread.session.session import Session
 
@@ -50,7 +49,7 @@ class ChoiceTabs(QObject):
     def show_reader(self, reader: Reader) -> None:
         self.commands.fill(reader.labels, reader.active, reader.templates.taught)
         self.engine.clear()
-        self.engine.addItems([name for name in ENGINES if name in reader.model.calibration.engines])
+        self.engine.addItems(reader.model.calibration.engines)
         self.engine.setCurrentText(reader.engine)
         usual, taught = reader.threshold, reader.taught_threshold
         self._threshold.setText(f"Accepts from {usual:.0%} sure; if taught, from {taught:.0%}.")

@@ -9,18 +9,13 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from lipread.gui.theme import ACCENT, BACKGROUND, MUTED, SUCCESS, WARNING
 from lipread.gui.widgets.painting import draw_text, to_image
+from lipread.recognition.classifiers.registry import CLASSIFIERS
+from lipread.recognition.reader import LESSONS
 from lipread.recognition.reading import Guess, Reading
 from lipread.tracking.detector import TrackedFrame
 from lipread.tracking.utterance import RATE
 
-CLASSIFIER_NAMES = {
-    "cnn": "3D CNN",
-    "sif": "SIF",
-    "mip": "MIP",
-    "lbp": "LBP-TOP",
-    "paper-cnn": "Paper CNN",
-    "taught": "Taught",
-}
+CLASSIFIER_NAMES = {name: kind.title for name, kind in CLASSIFIERS.items()} | {LESSONS: "Taught"}
 
 
 class PatchView(QWidget):

@@ -27,7 +27,7 @@ class EventMode(Mode):
 
     def adjust_reader(self, choices: ReaderChoices) -> ReaderChoices:
         """A profile is private, and its lessons fit no visitor's lips."""
-        return replace(choices, lessons=(), ignored=self.session.settings.event_ignored)
+        return replace(choices, lessons=(), typed=(), ignored=self.session.settings.event_ignored)
 
     def note_reader(self, reader: Reader) -> None:
         stage, self.game = self.game.stage, EventGame(reader.active)

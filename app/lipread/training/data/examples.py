@@ -11,15 +11,17 @@ from joblib import Parallel, delayed
 from lipread.arrays import Array
 from lipread.corpus.take import Take
 from lipread.errors import CorpusError
-from lipread.recognition.classifier_set import Features
+from lipread.recognition.backbone import Backbone
+from lipread.recognition.classifiers.base import LinearClassifier
 from lipread.tracking.utterance import Utterance
-from lipread.training.data.variants import garbled, loosened, mirrored
+from lipread.training.data.variants import garbled, loosened, mirrored, slowed
 from lipread.vocabulary import COMMANDS
 
 OTHER = -1
 """The truth of an example that is no command."""
 
-_ENOUGH, _MOST_VARIANTS = 400, 4  # a small corpus gets more variants of each take
+_ENOUGH, _MOST_VARIANTS = 400, 4  # a corpus of fewer takes gets more variants of each
+_CHUNK = 500  # utterances that a worker describes at a time
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,12 +49,13 @@ class Examples:
         rng = np.random.default_rng(seed)
         for turn in range(np.clip(_ENOUGH // len(takes), 1, _MOST_VARIANTS)):
             for at, (utterance, truth, alone) in enumerate(rows[: len(takes)]):
-                loose = loosened(utterance, [utterance], rng)
+                loose = slowed(loosened(utterance, [utterance], rng), rng)
                 rows.append((loose if turn % 2 else mirrored(loose), truth, alone))
                 # Some come from one take alone, so that every way to split leaves a few whole.
                 fellows = rounds[takes[at].speaker, takes[at].number] if (at + turn) % 4 else [at]
                 three = [at, *rng.choice(fellows, 2)]
-                rows.append((garbled([takes[i].utterance for i in three], rng), OTHER, three))
+                other = garbled([takes[index].utterance for index in three], rng)
+                rows.append((slowed(other, rng), OTHER, three))
         utterances, truths, origins = zip(*rows)
         return cls(takes, labels, list(utterances), np.array(truths), np.array(origins))
 
@@ -70,12 +73,16 @@ class Examples:
         return digest.hexdigest()
 
 
-def describe_all(features: Features, member: str, utterances: Sequence[Utterance]) -> Array:
+def describe_all(
+    kind: type[LinearClassifier], backbone: Backbone, utterances: Sequence[Utterance]
+) -> Array:
     """One row for each utterance, in half precision: LBP-TOP's rows are long."""
-    return np.array([features.describe(member, each).astype(np.float16) for each in utterances])
+    return np.array([kind.describe(each, backbone).astype(np.float16) for each in utterances])
 
 
-def describe_in_parallel(features: Features, member: str, utterances: Sequence[Utterance]) -> Array:
-    chunks = [utterances[first : first + 500] for first in range(0, len(utterances), 500)]
-    jobs = (delayed(describe_all)(features, member, chunk) for chunk in chunks)
-    return np.concatenate(Parallel(-1 if len(chunks) > 2 else 1)(jobs))
+def describe_in_parallel(
+    kind: type[LinearClassifier], backbone: Backbone, utterances: Sequence[Utterance]
+) -> Array:
+    chunks = [utterances[first : first + _CHUNK] for first in range(0, len(utterances), _CHUNK)]
+    jobs = (delayed(describe_all)(kind, backbone, chunk) for chunk in chunks)
+    return np.concatenate(Parallel(-1 if len(chunks) > 2 else 1, max_nbytes=None)(jobs))

@@ -17,6 +17,11 @@ T = TypeVar("T")
 Piece = tuple[Utterance, Array]
 """Some frames of an utterance, by index."""
 
+# These shares are judgements.
+_REVERSED, _FIDGETS = 0.2, 0.1  # of garbled takes; the rest are spliced from scraps
+_SCRAP_SHARES = 0.3, 0.55  # how much of its take a scrap holds
+_HELD, _RESTING = 0.4, 0.45  # of idle frames: the take's own end, or another's; the rest are any
+
 
 def pick(items: Sequence[T], rng: Generator) -> T:
     return items[rng.integers(len(items))]
@@ -24,6 +29,12 @@ def pick(items: Sequence[T], rng: Generator) -> T:
 
 def mirrored(utterance: Utterance) -> Utterance:
     return replace(utterance, patches=utterance.patches[..., ::-1])
+
+
+def slowed(utterance: Utterance, rng: Generator) -> Utterance:
+    """Up to twice as slow, as people speak to a program."""
+    times = utterance.times * 2 ** rng.random()
+    return replace(utterance, times=times, start=float(times[0]), end=float(times[-1]))
 
 
 def loosened(take: Utterance, fellows: Sequence[Utterance], rng: Generator) -> Utterance:
@@ -42,9 +53,9 @@ def loosened(take: Utterance, fellows: Sequence[Utterance], rng: Generator) -> U
 def garbled(fellows: Sequence[Utterance], rng: Generator) -> Utterance:
     """The same speaker saying no command: a take backwards, a fidget, or scraps of several."""
     kind, take = rng.random(), pick(fellows, rng)
-    if kind < 0.2:
+    if kind < _REVERSED:
         return _joined([(take, np.arange(len(take.times))[::-1])])
-    if kind < 0.3:
+    if kind < _REVERSED + _FIDGETS:
         frames = [_idle_frame(take, 0, fellows, rng) for _ in range(rng.integers(2, 4))]
         return _joined(frames, np.cumsum(rng.uniform(2, 6, len(frames))) / RATE)
     pieces = [_scrap(take, rng)]
@@ -58,22 +69,22 @@ def garbled(fellows: Sequence[Utterance], rng: Generator) -> Utterance:
 
 def _idle_frame(take: Utterance, end: int, fellows: Sequence[Utterance], rng: Generator) -> Piece:
     kind, other = rng.random(), pick(fellows, rng)
-    if kind < 0.4:
+    if kind < _HELD:
         return take, np.array([end])
-    index = pick((0, -1), rng) if kind < 0.85 else rng.integers(len(other.times))
+    index = pick((0, -1), rng) if kind < _HELD + _RESTING else rng.integers(len(other.times))
     return other, np.array([index])
 
 
 def _scrap(take: Utterance, rng: Generator) -> Piece:
-    count = max(int(len(take.times) * rng.uniform(0.3, 0.55)), 2)
+    count = max(int(len(take.times) * rng.uniform(*_SCRAP_SHARES)), 2)
     first = rng.integers(len(take.times) - count + 1)
     return take, np.arange(first, first + count)[:: pick((1, 1, -1), rng)]
 
 
 def _joined(pieces: Sequence[Piece], times: Array | None = None) -> Utterance:
-    patches, aspects, shapes = (
+    patches, aspects, widths, shapes = (
         np.concatenate([getattr(take, part)[frames] for take, frames in pieces])
-        for part in ("patches", "aspects", "shapes")
+        for part in ("patches", "aspects", "widths", "shapes")
     )
     times = np.arange(len(patches)) / RATE if times is None else times
-    return Utterance(times, patches, aspects, shapes, float(times[0]), float(times[-1]))
+    return Utterance(times, patches, aspects, widths, shapes, float(times[0]), float(times[-1]))

@@ -1,31 +1,35 @@
 """The figures of an evaluation, as plain data for JSON and for the report."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
+from datetime import date
 
 import numpy as np
-from scipy.stats import binomtest
+from scipy import stats
 from sklearn.metrics import confusion_matrix, precision_recall_fscore_support
 
 from lipread.arrays import Array
-from lipread.errors import CorpusError
-from lipread.recognition.calibration import FUSION, MEMBERS
-from lipread.recognition.classical import CLASSICAL
-from lipread.recognition.lesson import Lesson
-from lipread.recognition.model import Model
-from lipread.recognition.reader import Reader
-from lipread.training.calibrating import Predictions, fit_weights
-from lipread.training.data.examples import OTHER, Examples
-from lipread.training.fold_result import FoldResult
-from lipread.training.train import held_out_models
+from lipread.recognition.calibration import FUSION
+from lipread.recognition.classifiers.registry import CLASSIFIERS
+from lipread.training.data.examples import Examples
 from lipread.vocabulary import PHRASES, WORDS
 
 FORMAT = 1
-CLASSICAL_PRODUCT = "classical-product"
+UNTAUGHT = "untaught"
+"""The name under which a teaching evaluation lists the model without lessons."""
 
-Posteriors = dict[str, Array]
-"""By engine, (takes, labels)."""
+_CONFIDENCE_BINS = 10
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What was evaluated, and how."""
+
+    corpus: str
+    protocol: str
+    model: str
+    notes: list[str] = field(default_factory=list)
+    unreadable: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -34,15 +38,24 @@ class Accuracy:
     of: int
     accuracy: float
     interval: tuple[float, float]
-    """Wilson's, at 95%. It counts takes as independent, which one speaker's are not."""
+    """At 95%, over speakers, whose own takes are far from independent.
+
+    It is Student's interval, but never narrower than Wilson's over takes, which is all that one
+    speaker allows.
+    """
 
     @classmethod
-    def from_hits(cls, hits: Array) -> "Accuracy":
+    def from_hits(cls, hits: Array, speakers: Array) -> "Accuracy":
         right, count = int(hits.sum()), len(hits)
-        low, high = binomtest(right, count).proportion_ci(method="wilson")
-        return cls(
-            right, count, round(right / count, 4), (round(float(low), 4), round(float(high), 4))
-        )
+        share = right / count
+        low, high = stats.binomtest(right, count).proportion_ci(method="wilson")
+        _, owners = np.unique(speakers, return_inverse=True)
+        if freedom := int(owners.max()):
+            surpluses = np.bincount(owners, hits - share)
+            error = np.sqrt((surpluses**2).sum() * (freedom + 1) / freedom) / count
+            reach = stats.t.ppf(0.975, freedom) * error
+            low, high = max(min(low, share - reach), 0), min(max(high, share + reach), 1)
+        return cls(right, count, round(share, 4), (round(float(low), 4), round(float(high), 4)))
 
 
 @dataclass(frozen=True)
@@ -51,139 +64,87 @@ class LabelFigures:
     recall: float
     f: float
     gain_over: dict[str, float]
-    """The fused recall less each member's: figure 5 of the fusion paper."""
+    """The fused recall less each classifier's: figure 5 of the fusion paper."""
 
 
 @dataclass(frozen=True)
 class Evaluation:
     format: int
+    corpus: str
+    date: str
     protocol: str
+    model: str
     notes: list[str]
     engines: dict[str, Accuracy]
     vocabularies: dict[str, Accuracy]
     """This and what follows is for the fusion."""
+    verdicts: dict[str, Accuracy]
+    """The shares that were accepted and right, accepted and wrong, and rejected."""
     speakers: dict[str, dict[str, Accuracy]]
     labels: dict[str, LabelFigures]
     confusion: list[list[int]]
     """[truth][answer], in the order of `labels`."""
     weights: dict[str, float]
-    """Each member's mean weight, times the spread of its scores so that they compare."""
+    """Each classifier's mean weight, times the spread of its scores so that they compare."""
     calibration_error: float
     unreadable: list[str]
 
 
-def evaluate(
-    examples: Examples,
-    results: Sequence[FoldResult],
-    protocol: str,
-    notes: Sequence[str] = (),
-    unreadable: Sequence[str] = (),
-) -> Evaluation:
-    posteriors, weights, tested = defaultdict(list), defaultdict(list), []
-    for result, model in held_out_models(results):
-        scores, calibration = result.on_takes.scores, model.calibration
-        for name, weight in calibration.weights[FUSION].items():
-            weights[name].append(weight * scores[name].std(axis=1).mean())
-        if set(MEMBERS) <= set(scores):
-            product = {CLASSICAL_PRODUCT: _classical_weights(result, results)}
-            calibration = replace(calibration, weights=calibration.weights | product)
-        for engine in calibration.engines:
-            posteriors[engine].append(calibration.posterior(engine, scores))
-        tested += list(np.flatnonzero(result.split.test))
-    return _summarise(
-        examples,
-        np.array(tested),
-        {engine: np.concatenate(parts) for engine, parts in posteriors.items()},
-        {name: round(float(np.mean(values)), 2) for name, values in weights.items()},
-        (protocol, notes, unreadable),
-    )
-
-
-def evaluate_teaching(
-    examples: Examples,
-    models: Sequence[tuple[Model, Array]],
-    taught: int,
-    protocol: str,
-    unreadable: Sequence[str] = (),
-) -> Evaluation:
-    """Each model comes with a mask of the takes whose speakers it has not seen.
-
-    Each of them teaches it their first takes; the second half of their takes tests.
-    """
-    takes, posteriors, tested = examples.takes, defaultdict(list), []
-    first_tested = max(max(take.number for take in takes) // 2, taught) + 1
-    for model, unseen in models:
-        for speaker in dict.fromkeys(takes[row].speaker for row in np.flatnonzero(unseen)):
-            own = {row: take for row, take in enumerate(takes) if take.speaker == speaker}
-            lessons = [Lesson(t.label, t.utterance) for t in own.values() if t.number <= taught]
-            readers = {FUSION: Reader(model, lessons=lessons)}
-            if set(examples.labels) <= set(model.labels):
-                readers["untaught"] = Reader(model)
-            for row in (row for row, take in own.items() if take.number >= first_tested):
-                tested.append(row)
-                for name, reader in readers.items():
-                    chances = dict(zip(reader.labels, reader.weigh(takes[row].utterance)[0]))
-                    posteriors[name].append([chances.get(label, 0) for label in examples.labels])
-    if not tested:
-        raise CorpusError(f"There are no takes after take {taught} to test on.")
-    notes = [f"Takes 1 to {taught} teach; takes from {first_tested} on test."]
-    arrays = {engine: np.array(rows) for engine, rows in posteriors.items()}
-    return _summarise(examples, np.array(tested), arrays, {}, (protocol, notes, unreadable))
-
-
-def calibration_error(confidences: Array, hits: Array) -> float:
-    """The mean gap between confidence and accuracy, over ten bins of confidence."""
-    bins = np.minimum(confidences * 10, 9).astype(int)
-    return round(float(np.abs(np.bincount(bins, confidences - hits)).sum() / len(hits)), 4)
-
-
-def _classical_weights(result: FoldResult, results: Sequence[FoldResult]) -> dict[str, float]:
-    others = Predictions.pooled(
-        [o.predictions for o in results if o.split.group != result.split.group]
-    )
-    commands = others.only(others.truths != OTHER)
-    return fit_weights(commands.scores, CLASSICAL, commands.truths)
-
-
-def _summarise(
+def summarise(
     examples: Examples,
     tested: Array,
-    posteriors: Posteriors,
+    posteriors: dict[str, Array],
+    accepted: Array,
     weights: dict[str, float],
-    about: tuple[str, Sequence[str], Sequence[str]],
+    setting: Setting,
 ) -> Evaluation:
-    protocol, notes, unreadable = about
+    """`tested` are indices of takes. `accepted` and the posteriors have a row for each."""
     truths, fused = examples.truths[tested], posteriors[FUSION]
     speakers = np.array([examples.takes[row].speaker for row in tested])
     hits = {engine: values.argmax(axis=1) == truths for engine, values in posteriors.items()}
+    verdicts = {
+        "accepted and right": accepted & hits[FUSION],
+        "accepted and wrong": accepted & ~hits[FUSION],
+        "rejected": ~accepted,
+    }
+
+    def shares(by_name: dict[str, Array], rows: Array | slice) -> dict[str, Accuracy]:
+        return {
+            name: Accuracy.from_hits(own[rows], speakers[rows]) for name, own in by_name.items()
+        }
+
     indices = np.arange(len(examples.labels))
     return Evaluation(
-        FORMAT,
-        protocol,
-        list(notes),
-        engines={engine: Accuracy.from_hits(values) for engine, values in hits.items()},
-        vocabularies=_narrowed(examples.labels, fused, truths),
-        speakers={
-            str(name): {
-                engine: Accuracy.from_hits(hits[engine][speakers == name]) for engine in hits
-            }
-            for name in np.unique(speakers)
-        },
+        format=FORMAT,
+        date=date.today().isoformat(),
+        **vars(setting),
+        engines=shares(hits, slice(None)),
+        vocabularies=_narrowed(examples.labels, fused, truths, speakers),
+        verdicts=shares(verdicts, slice(None)),
+        speakers={str(name): shares(hits, speakers == name) for name in np.unique(speakers)},
         labels=_by_label(examples.labels, truths, fused.argmax(axis=1), hits),
         confusion=confusion_matrix(truths, fused.argmax(axis=1), labels=indices).tolist(),
         weights=weights,
         calibration_error=calibration_error(fused.max(axis=1), hits[FUSION]),
-        unreadable=list(unreadable),
     )
 
 
-def _narrowed(labels: Sequence[str], posterior: Array, truths: Array) -> dict[str, Accuracy]:
+def calibration_error(confidences: Array, hits: Array) -> float:
+    """The mean gap between confidence and accuracy, over ten bins of confidence."""
+    bins = np.minimum(confidences * _CONFIDENCE_BINS, _CONFIDENCE_BINS - 1).astype(int)
+    return round(float(np.abs(np.bincount(bins, confidences - hits)).sum() / len(hits)), 4)
+
+
+def _narrowed(
+    labels: Sequence[str], posterior: Array, truths: Array, speakers: Array
+) -> dict[str, Accuracy]:
     """Accuracy when only the words, or only the phrases, are said and listened for."""
     figures = {}
     for name, group in (("words", WORDS), ("phrases", PHRASES)):
         active = np.isin(labels, group)
         if (said := active[truths]).any() and not active.all():
-            figures[name] = Accuracy.from_hits((posterior * active).argmax(1)[said] == truths[said])
+            hits = (posterior * active).argmax(axis=1) == truths
+            figures[name] = Accuracy.from_hits(hits[said], speakers[said])
     return figures
 
 
@@ -197,7 +158,7 @@ def _by_label(
     gains = {
         engine: np.bincount(truths, 1.0 * hits[FUSION] - own, len(labels)) / np.maximum(counts, 1)
         for engine, own in hits.items()
-        if engine in (*MEMBERS, "untaught")
+        if engine in (*CLASSIFIERS, UNTAUGHT)
     }
     return {
         label: LabelFigures(

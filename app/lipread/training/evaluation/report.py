@@ -29,5 +29,5 @@ def summary(evaluation: Evaluation) -> str:
         return f"  {name:20}{figure.accuracy:6.1%}  ({low:.1%} to {high:.1%}, {figure.of} takes)"
 
     narrowed = {f"fusion, {name}": figure for name, figure in evaluation.vocabularies.items()}
-    lines = [line(*row) for row in (evaluation.engines | narrowed).items()]
+    lines = [line(*row) for row in (evaluation.engines | narrowed | evaluation.verdicts).items()]
     return "\n".join([f"Accuracy, {evaluation.protocol}:", *lines, *evaluation.notes])

@@ -1,8 +1,6 @@
-"""What both networks share: the loop over epochs with its checkpoint, and the export to ONNX."""
+"""The training loop that all networks share, with its checkpoint."""
 
-import io
-import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from pickle import UnpicklingError
 from typing import Any
@@ -10,40 +8,56 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.optim import Optimizer
+from torch.optim.lr_scheduler import LRScheduler
 
 from lipread.storage import DAMAGE, replacing
-from lipread.training.progress import Run, report
+from lipread.training.progress import TrainingRun, report
 
 
 def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
+def mixed_precision() -> torch.autocast:
+    """bfloat16, but only where the hardware has it: emulated, it is slower than float32."""
+    if torch.cuda.is_available():
+        return torch.autocast("cuda", torch.bfloat16, torch.cuda.is_bf16_supported(False))
+    abilities = torch.cpu.get_capabilities()
+    return torch.autocast(
+        "cpu", torch.bfloat16, any(abilities.get(f"{unit}_bf16") for unit in ("avx512", "amx"))
+    )
+
+
 def run_epochs(
-    run: Run,
+    run: TrainingRun,
     network: nn.Module,
-    optimiser: torch.optim.Optimizer,
-    losses: Callable[[int, np.random.Generator], Iterator[Tensor]],
+    optimisers: Sequence[Optimizer],
+    losses: Callable[[np.random.Generator], Iterator[Tensor]],
+    schedules: Sequence[LRScheduler] = (),
+    largest_gradient: float = np.inf,
 ) -> None:
-    """Step on every loss that `losses(epoch, rng)` yields. Resuming gives the very same weights."""
+    """In each epoch, step on every loss that `losses` yields. Resuming gives the same weights."""
+    parts: list[Any] = [network, *optimisers, *schedules]
     done = 0
     if saved := _read_checkpoint(run.checkpoint):
-        network.load_state_dict(saved["network"])
-        optimiser.load_state_dict(saved["optimiser"])
         done = saved["done"]
+        for part, state in zip(parts, saved["states"]):
+            part.load_state_dict(state)
     network.train()
     for epoch in range(done, run.epochs):
         rng = np.random.default_rng([run.seed, epoch])
         torch.manual_seed(int(rng.integers(1 << 31)))
         seen = []
-        for loss in losses(epoch, rng):
-            optimiser.zero_grad()
+        for loss in losses(rng):
+            network.zero_grad()
             loss.backward()
-            optimiser.step()
+            nn.utils.clip_grad_norm_(network.parameters(), largest_gradient)
+            for part in parts[1:]:
+                part.step()
             seen.append(loss.item())
-        state = {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
         with replacing(run.checkpoint) as file:
-            torch.save({**state, "done": epoch + 1}, file)
+            torch.save({"states": [part.state_dict() for part in parts], "done": epoch + 1}, file)
         report(f"{run.name}: epoch {epoch + 1} of {run.epochs}, loss {np.mean(seen):.3f}")
     network.eval().cpu()
 
@@ -54,29 +68,3 @@ def _read_checkpoint(path: Path) -> dict[str, Any] | None:
         return torch.load(path, "cpu", weights_only=True)
     except (*DAMAGE, UnpicklingError):
         return None
-
-
-def to_onnx(
-    network: nn.Module, inputs: Mapping[str, Tensor], outputs: list[str], free_axes: int
-) -> bytes:
-    """The first `free_axes` axes of every input and output may have any size."""
-    ranks = dict.fromkeys(outputs, free_axes) | {name: value.ndim for name, value in inputs.items()}
-    axes = {
-        name: {axis: f"axis{axis}" for axis in range(min(free_axes, rank))}
-        for name, rank in ranks.items()
-    }
-    graph = io.BytesIO()
-    with warnings.catch_warnings():
-        # The newer exporter needs one more package, and writes source paths into the graph.
-        warnings.simplefilter("ignore", DeprecationWarning)
-        torch.onnx.export(
-            network,
-            tuple(inputs.values()),
-            graph,  # type: ignore[arg-type]
-            input_names=list(inputs),
-            output_names=outputs,
-            dynamic_axes=axes,
-            opset_version=17,
-            dynamo=False,
-        )
-    return graph.getvalue()

@@ -8,12 +8,14 @@ from torch import Tensor, nn
 from torch.optim.swa_utils import update_bn
 
 from lipread.corpus.take import Take
-from lipread.recognition.networks import PaperNetwork, paper_window
-from lipread.training.networks.epochs import best_device, run_epochs, to_onnx
-from lipread.training.progress import Run
+from lipread.recognition.classifiers.paper_cnn import PaperCnnClassifier, paper_window
+from lipread.recognition.networks import OnnxNetwork
+from lipread.training.networks.epochs import best_device, run_epochs
+from lipread.training.networks.export import to_onnx
+from lipread.training.progress import TrainingRun
 
 _BATCH, _LEARNING_RATE, _L2, _DROPOUT = 32, 1e-2, 1e-2, 0.2
-_SAMPLE = 512
+_SAMPLE = 512  # takes that settle batch norm
 
 
 class PaperCnn(nn.Module):
@@ -32,21 +34,24 @@ class PaperCnn(nn.Module):
         return self.output(self.between(self.hidden(volume.flatten(1))))
 
 
-def train_paper_network(takes: Sequence[Take], labels: Sequence[str], run: Run) -> PaperNetwork:
+def train_paper_network(
+    takes: Sequence[Take], labels: Sequence[str], run: TrainingRun
+) -> PaperCnnClassifier:
     torch.manual_seed(run.seed)
     device, network = best_device(), PaperCnn(len(labels))
     network.to(device).convolutions.to(memory_format=torch.channels_last_3d)  # type: ignore[call-overload]
     windows = torch.from_numpy(np.array([paper_window(take.utterance) for take in takes], "f"))
     truths = torch.tensor([labels.index(take.label) for take in takes])
 
-    def losses(epoch: int, rng: np.random.Generator) -> Iterator[Tensor]:
+    def losses(rng: np.random.Generator) -> Iterator[Tensor]:
         for batch in np.array_split(rng.permutation(len(takes)), max(len(takes) // _BATCH, 1)):
             scores = network(windows[batch].to(device))
             penalty = network.hidden.weight.square().sum() + network.output.weight.square().sum()
             yield nn.functional.cross_entropy(scores, truths[batch].to(device)) + _L2 * penalty
 
-    run_epochs(run, network, torch.optim.SGD(network.parameters(), _LEARNING_RATE), losses)
+    run_epochs(run, network, [torch.optim.SGD(network.parameters(), _LEARNING_RATE)], losses)
     # After a short run, batch norm's running means still lag far behind the weights.
     sample = windows[np.random.default_rng(run.seed).permutation(len(takes))[:_SAMPLE]]
     update_bn(sample.tensor_split(max(len(sample) // _BATCH, 1)), network)
-    return PaperNetwork(to_onnx(network, {"window": windows[:1]}, ["scores"], free_axes=1))
+    graph = to_onnx(network, {"window": windows[:1]}, ["scores"], free_axes=1)
+    return PaperCnnClassifier(OnnxNetwork(graph))

@@ -1,0 +1,42 @@
+"""The pretrained network's file. It has seen no commands, so one serves every corpus and fold."""
+
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+
+import msgspec
+import numpy as np
+import torch
+
+from lipread.recognition.sounds import SoundsCalibration
+from lipread.storage import read_arrays, write_arrays
+from lipread.training.networks.lip_network import LipNetwork
+
+_FACTS = "facts"
+
+
+@dataclass(frozen=True)
+class PretrainingFacts:
+    calibration: SoundsCalibration
+    speakers: dict[str, str]
+    """The named speakers of its data, with the words that each said."""
+
+
+def bundled_pretrained() -> Path:
+    return Path(str(files("lipread.models"))) / "pretrained.npz"
+
+
+def save_pretrained(path: Path, network: LipNetwork, facts: PretrainingFacts) -> None:
+    # Matrices are halved. Variances are not: some are too small for half precision.
+    weights = {
+        name: (values.half() if values.ndim > 1 else values).numpy()
+        for name, values in network.state_dict().items()
+    }
+    write_arrays(path, weights | {_FACTS: np.frombuffer(msgspec.json.encode(facts), np.uint8)})
+
+
+def load_pretrained(path: Path) -> tuple[LipNetwork, PretrainingFacts]:
+    stored, network = read_arrays(path), LipNetwork().eval()
+    facts = msgspec.json.decode(stored.pop(_FACTS).tobytes(), type=PretrainingFacts)
+    network.load_state_dict({name: torch.from_numpy(values) for name, values in stored.items()})
+    return network, facts
