@@ -111,6 +111,7 @@ def test_without_a_voice_it_says_what_to_install_and_still_chimes(speaker, tmp_p
 
 
 def test_it_speaks_again_after_a_crash(voice, speaker):
+    voice.wait()
     speaker.switch("crashing")
     voice.say("No", USUAL)
     assert "stopped working" in voice.wait().fault

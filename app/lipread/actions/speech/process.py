@@ -7,7 +7,6 @@ has just been plugged in, which PortAudio looks for only as it starts.
 
 import os
 import sys
-import threading
 import wave
 from contextlib import redirect_stdout, suppress
 from typing import Any
@@ -77,11 +76,11 @@ class SystemVoice:
 
         def _synthesise(self, text: str) -> tuple[Array, int]:
             """The samples and their rate. The file is in memory, so nothing said is ever stored."""
-            path, finished = f"/proc/self/fd/{os.memfd_create('speech')}", threading.Event()
-            self._engine.connect("finished-utterance", lambda **_: finished.set())
+            path = f"/proc/self/fd/{os.memfd_create('speech')}"
             self._engine.save_to_file(text, path)
-            self._engine.runAndWait()  # with eSpeak NG, it returns before the file is written
-            finished.wait()
+            # This driver ends the loop once the file is written. `runAndWait` would return
+            # before that, and now and then cancel the change of speed.
+            self._engine.startLoop()
             with wave.open(path) as sound:
                 samples = np.frombuffer(sound.readframes(sound.getnframes()), np.int16)
                 return samples, sound.getframerate()

@@ -76,7 +76,8 @@ class LargeButton(QPushButton):
     """The theme draws the button, and its words are wrapped inside."""
 
     def __init__(self, words: str, clicked: Callable[[], object], is_primary: bool = False) -> None:
-        super().__init__(literal(words), autoDefault=False, accessibleName=words)
+        super().__init__(literal(words), autoDefault=False)
+        self.setAccessibleName(words)
         self.words = words
         self.setProperty("kind", "primary" if is_primary else "")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
