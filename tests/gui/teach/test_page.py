@@ -95,6 +95,17 @@ def test_a_refresh_takes_one_take_at_a_time_and_goes_back_to_reading(window, mou
     assert session.mode is session.reading_mode and len(session.lesson_book.lessons) == 3
 
 
+def test_new_talk_can_be_given_and_leaves_actions_off(window, page, mouth, monkeypatch):
+    monkeypatch.setattr("lipread.teaching.counter_examples.TALK_SECONDS", 0.8)
+    session = window.session
+    session.lesson_book.learn([Lesson("next", said("next")), Lesson("", said("web"))])
+    page.overview.commands.choose([""])
+    click(page, "Teach it my talk")
+    mouth(window, "nice to meet you")
+    assert any(lesson.is_talk for lesson in Profiles().open("Me").lessons())
+    assert page.overview.isVisible() and not session.reading_mode.actions_are_on
+
+
 @pytest.mark.parametrize(
     ("key", "modifier", "stored"),
     [

@@ -34,7 +34,7 @@ class CommandCard(QWidget):
         self.warning, self._first_step = label(tone="warning"), label(scale=1.1)
         self._first_step.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.takes = TakesView()
-        self._teach = primary("", lambda: mode.begin(self._commands), "graduation-cap")
+        self._teach = primary("", self._begin, "graduation-cap")
         self._delete = button("Delete this ta&ke", self._delete_take)
         self._rename = quiet("Re&name…", self._ask_for_name, "pencil")
         self._remove = quiet("Re&move…", self._ask_to_remove, "trash-2")
@@ -63,7 +63,7 @@ class CommandCard(QWidget):
         self.takes.setVisible(bool(takes))
         self._delete.setVisible(bool(takes))
         self._first_step.setVisible(not takes)
-        self._teach.setVisible(bool(self._commands))
+        self._teach.setVisible(bool(labels))
         self._rename.setVisible(only in own)
         self._remove.setVisible(bool(own) or any(map(book.takes_of, labels)))
         others = look_alikes.get(only or "", [])
@@ -76,6 +76,7 @@ class CommandCard(QWidget):
         elif only == NOT_A_COMMAND:
             self.name.setText(COUNTER_EXAMPLES)
             self.about.setText("Your ordinary talk, and whatever you have said was no command.")
+            self._teach.setText("&Teach it my talk")
         else:
             self._describe_one(only, len(takes), only in own)
 
@@ -110,6 +111,12 @@ class CommandCard(QWidget):
             if commands
             else "Choose a command in the list."
         )
+
+    def _begin(self) -> None:
+        if self._commands:
+            self._mode.begin(self._commands)
+        else:
+            self._mode.teach_talk()
 
     def _delete_take(self) -> None:
         def delete(take: Lesson) -> None:

@@ -18,6 +18,7 @@ _HEADINGS = {
     Purpose.TEACH: "Teaching",
     Purpose.REFRESH: "Quick refresh",
     Purpose.SLIDES: "Setting up your slides",
+    Purpose.TALK: "Teaching",
 }
 _EXAMPLE_WIDTH, _BAR_HEIGHT = 240, 8  # points
 _PROMPT_SCALES = 3.0, 1.8  # times ordinary text: for a short command, and for a long one
@@ -74,7 +75,7 @@ class PromptView(QWidget):
         self._skip.setVisible(is_asking)
         self._later.setVisible(is_asking)
         self._done.setVisible(not is_asking)
-        self.message.setText(self._mode.message)
+        self.message.setText("" if talk else self._mode.message)
         self.video.show_reading(self._mode.trial)
         if step:
             self._ask_for_take(enrolment, step)
@@ -96,7 +97,9 @@ class PromptView(QWidget):
         self._show_prompt(capitalised(step.label), why * step.is_counter_example + count)
 
     def _ask_for_talk(self, talk: TalkSample) -> None:
-        self._show_progress("last step", talk.progress, time_needed(0, TALK_SECONDS).capitalize())
+        self._show_progress(
+            "your ordinary talk", talk.progress, time_needed(0, TALK_SECONDS).capitalize()
+        )
         self._show_prompt(
             "Now just talk",
             "Say what you did today, as you would to your audience, until the bar is full.\n"

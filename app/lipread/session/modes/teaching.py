@@ -6,9 +6,7 @@ from contextlib import contextmanager
 from enum import Enum, auto
 from functools import partial
 
-from lipread.actions.bindings import SLIDES
 from lipread.errors import LipreadError
-from lipread.recognition.lesson import NOT_A_COMMAND
 from lipread.recognition.reader import Reader
 from lipread.recognition.reading import Reading
 from lipread.session.commands import finish_renaming
@@ -34,10 +32,12 @@ class Purpose(Enum):
     """Straight back to where the user came from."""
     SLIDES = auto()
     """Some ordinary talk, and then reading with actions on."""
+    TALK = auto()
+    """No command: only some ordinary talk."""
 
 
 class TeachingMode(Mode):
-    """It shows the commands, until `begin`, `refresh` or `control_slides` asks for takes."""
+    """It shows the commands, until the user asks to give takes or talk."""
 
     def __init__(self, session: Session, then: Callable[[], None] | None = None) -> None:
         """`then` takes the user back to the page that sent them here, when they have finished."""
@@ -89,6 +89,9 @@ class TeachingMode(Mode):
             bind_slides(self.session)
             self._enrol(Purpose.SLIDES, partial(steps_for_slides, self.session))
 
+    def teach_talk(self) -> None:
+        self._enrol(Purpose.TALK, list)
+
     def restart_command(self) -> None:
         assert self.enrolment
         self.enrolment.restart_command()
@@ -97,7 +100,7 @@ class TeachingMode(Mode):
     def skip_command(self) -> None:
         assert self.enrolment
         if self.talk:
-            self._switch_actions_on()
+            self._complete()
         else:
             self.enrolment.skip()
             self._ask("")
@@ -160,31 +163,34 @@ class TeachingMode(Mode):
         self.changed()
 
     def _conclude(self, enrolment: Enrolment) -> None:
-        if self.purpose is Purpose.SLIDES:
-            if not can_act(self.session):  # every command was skipped
-                self.finish()
-            elif any(each.is_talk for each in self.session.lesson_book.takes_of(NOT_A_COMMAND)):
-                self._switch_actions_on()
-            else:
-                self.talk = TalkSample()
-        elif not enrolment.lessons:
-            self.finish()
-        elif self.purpose is Purpose.REFRESH:
-            self.finish()
-            self.session.announce(Topic.NOTICE, "Lipread has caught up with your lips.")
+        """The last command has been mouthed or skipped."""
+        has_talk = any(lesson.is_talk for lesson in self.session.lesson_book.lessons)
+        is_for_slides = self.purpose is Purpose.SLIDES and can_act(self.session)
+        if self.purpose is Purpose.TALK or (is_for_slides and not has_talk):
+            self.talk = TalkSample()
+        elif self.purpose is not Purpose.TEACH or not enrolment.lessons:
+            self._complete()
+            if self.purpose is Purpose.REFRESH and enrolment.lessons:
+                self.session.announce(Topic.NOTICE, "Lipread has caught up with your lips.")
 
     def _learn_talk(self, talk: TalkSample) -> None:
-        book = self.session.lesson_book
-        commands = [lesson for lesson in book.lessons if lesson.label in SLIDES]
-        self._close_enrolment()
-        with self._reporting_faults():
+        book, bindings = self.session.lesson_book, self.session.settings.bindings
+        commands = [lesson for lesson in book.lessons if lesson.label in bindings]
+        try:
             book.learn(cut_talk(talk.utterances, commands))
-            switch_actions_on(self.session)
+        except (LipreadError, OSError) as error:
+            self._close_enrolment()
+            self._give_up(describe_fault(error))
+        else:
+            self._complete()
 
-    def _switch_actions_on(self) -> None:
-        self._close_enrolment()
-        with self._reporting_faults():
-            switch_actions_on(self.session)
+    def _complete(self) -> None:
+        if self.purpose is Purpose.SLIDES and can_act(self.session):
+            self._close_enrolment()
+            with self._reporting_faults():
+                switch_actions_on(self.session)
+        else:
+            self.finish()
 
     def _close_enrolment(self) -> None:
         self.enrolment = self.talk = self.trial = self._once_loaded = None
