@@ -33,7 +33,10 @@ def find_look_alikes(
 def look_alike_takes(
     model: Model, lessons: Sequence[Lesson], labels: Collection[str]
 ) -> Iterator[tuple[str, str]]:
-    """Each of the labels, with each command that its takes resemble as much as one another."""
+    """Each of the labels whose takes resemble another command as much as one another, with it.
+
+    Only the nearest is named: takes that differ among themselves would seem like many.
+    """
     groups = by_label(lesson for lesson in lessons if lesson.label != NOT_A_COMMAND)
     compared = [take for takes in groups.values() for take in takes[-_COMPARED_TAKES:]]
     templates, owners = Templates(model, compared), np.array([take.label for take in compared])
@@ -43,6 +46,5 @@ def look_alike_takes(
         distances[np.arange(len(own)), own] = np.inf
         nearest = {name: np.median(distances[:, owners == name].min(axis=1)) for name in groups}
         limit = _LOOK_ALIKE_RATIO * nearest.pop(label)
-        for other in sorted(nearest, key=nearest.__getitem__):
-            if nearest[other] < limit:
-                yield label, other
+        if nearest and min(nearest.values()) < limit:
+            yield label, min(nearest, key=nearest.__getitem__)
