@@ -1,8 +1,8 @@
-"""One example that a person taught."""
+"""One example that a person taught, and the ways to order and relabel them."""
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from lipread.tracking.utterance import Utterance
@@ -26,6 +26,21 @@ class Lesson:
     def key(self) -> str:
         """Names the lips alone: teaching the same take again replaces it."""
         return hashlib.sha256(self.utterance.patches.tobytes()).hexdigest()[:32]
+
+
+@dataclass(frozen=True)
+class Renaming:
+    """A change of a command's name that has begun. From then on its lessons have the new name."""
+
+    format: int
+    old: str
+    new: str
+    keys: frozenset[str]
+    """Those of its lessons, so that a command taught later under the old name is left alone."""
+
+    def applied_to(self, lesson: Lesson) -> Lesson:
+        is_meant = lesson.label == self.old and lesson.key in self.keys
+        return replace(lesson, label=self.new) if is_meant else lesson
 
 
 def oldest_first(lessons: Iterable[Lesson]) -> list[Lesson]:

@@ -1,13 +1,14 @@
 """One lesson as the arrays of an `.npz` file. The format is described in docs/formats.md."""
 
 import io
+from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
 from lipread.errors import ChoiceError, ProfileError
 from lipread.labels import checked
 from lipread.recognition.lesson import NOT_A_COMMAND, Lesson
-from lipread.storage import DAMAGE, read_arrays
+from lipread.storage import DAMAGE, RANDOM_NAME, read_arrays
 from lipread.tracking.utterance import Utterance
 
 _MAX_LESSON_BYTES = 1 << 20  # unpacked; a judgement, so that no damaged archive fills the memory
@@ -41,3 +42,15 @@ def parse_lesson(data: bytes, name: str) -> Lesson:
 
 def unpacked_size(archive: ZipFile) -> int:
     return sum(entry.file_size for entry in archive.infolist())
+
+
+def may_be_copy(path: Path) -> bool:
+    """Whether the name is more than a lesson's key, as when a sync tool has added to it."""
+    return not path.match(f"{RANDOM_NAME}.npz")
+
+
+def key_of(path: Path) -> str | None:
+    try:
+        return parse_lesson(path.read_bytes(), str(path)).key
+    except (OSError, ProfileError):
+        return None

@@ -9,7 +9,7 @@ import shutil
 import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain, count
 from pathlib import Path
 from zipfile import ZipFile
@@ -18,8 +18,14 @@ import numpy as np
 
 from lipread.errors import ChoiceError, ProfileError
 from lipread.labels import LONGEST_TEXT, checked, tidy
-from lipread.recognition.lesson import Lesson
-from lipread.recognition.lesson_file import lesson_arrays, parse_lesson, unpacked_size
+from lipread.recognition.lesson import Lesson, Renaming
+from lipread.recognition.lesson_file import (
+    key_of,
+    lesson_arrays,
+    may_be_copy,
+    parse_lesson,
+    unpacked_size,
+)
 from lipread.storage import (
     DAMAGE,
     RANDOM_NAME,
@@ -47,21 +53,6 @@ _MAX_EXPORT_BYTES = 1 << 28  # unpacked; a judgement, so that no damaged archive
 class _Manifest:
     format: int
     name: str
-
-
-@dataclass(frozen=True)
-class Renaming:
-    """A change of a command's name that has begun. From then on its lessons have the new name."""
-
-    old: str
-    new: str
-    keys: frozenset[str]
-    """Those of its lessons, so that a command taught later under the old name is left alone."""
-    format: int = FORMAT
-
-    def applied_to(self, lesson: Lesson) -> Lesson:
-        is_meant = lesson.label == self.old and lesson.key in self.keys
-        return replace(lesson, label=self.new) if is_meant else lesson
 
 
 class Profile:
@@ -117,7 +108,7 @@ class Profile:
         """
         with _reporting_write_errors(self.folder):
             for path in self._files():
-                if _may_be_copy(path) and _key_of(path) == lesson.key:
+                if may_be_copy(path) and key_of(path) == lesson.key:
                     path.unlink(missing_ok=True)
             _lesson_path(self.folder, lesson).unlink(missing_ok=True)
 
@@ -131,7 +122,7 @@ class Profile:
         self.end_renaming()
         keys = frozenset(lesson.key for lesson in self.lessons() if lesson.label == old)
         with _reporting_write_errors(self.folder):
-            write_json(self.folder / _RENAMING, Renaming(old, checked(new), keys))
+            write_json(self.folder / _RENAMING, Renaming(FORMAT, old, checked(new), keys))
 
     def renaming(self) -> Renaming | None:
         """The one that has begun and not ended. Raises `ProfileError` if its file is damaged."""
@@ -187,7 +178,7 @@ class Profile:
     def _files(self) -> list[Path]:
         """The lesson files, with copies last: a copy's label may have been corrected since."""
         paths = (self.folder / _TAKES).glob(_LESSON_FILES)
-        return sorted(paths, key=lambda path: (_may_be_copy(path), path))
+        return sorted(paths, key=lambda path: (may_be_copy(path), path))
 
 
 class Profiles:
@@ -306,7 +297,7 @@ class Profiles:
                 data = archive.read(_MANIFEST)
                 name = parse_json(data, str(path), _Manifest, FORMAT, ProfileError).name
                 entries = [e for e in archive.namelist() if Path(e).match(_LESSON_FILES)]
-                entries.sort(key=lambda entry: not _may_be_copy(Path(entry)))  # the last one wins
+                entries.sort(key=lambda entry: not may_be_copy(Path(entry)))  # the last one wins
                 lessons = [parse_lesson(archive.read(entry), str(path)) for entry in entries]
         except DAMAGE as error:
             cause = getattr(error, "strerror", None) or "not an exported profile, or damaged"
@@ -357,18 +348,6 @@ def _means_new_folder(text: str) -> bool:
 
 def _lesson_path(profile: Path, lesson: Lesson) -> Path:
     return profile / _TAKES / f"{lesson.key}.npz"
-
-
-def _may_be_copy(path: Path) -> bool:
-    """Whether the name is more than a lesson's key, as when a sync tool has added to it."""
-    return not path.match(f"{RANDOM_NAME}.npz")
-
-
-def _key_of(path: Path) -> str | None:
-    try:
-        return parse_lesson(path.read_bytes(), str(path)).key
-    except (OSError, ProfileError):
-        return None
 
 
 @contextmanager
