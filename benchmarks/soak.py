@@ -1,6 +1,7 @@
 """A day at a stand, as fast as it will go: the real event screen, threads and recogniser.
 
-Visitors come and go, and the camera changes its rate, stalls, goes black and is unplugged.
+Visitors come, play both acts and go, and the camera changes its rate, stalls, goes black and is
+unplugged.
 """
 
 import threading
@@ -16,11 +17,14 @@ from benchmarks.window import open_window, wait
 from lipread import Frame
 from lipread.errors import SourceError
 from lipread.event.game import Stage
+from lipread.event.verdict import OWN_WORD
 from lipread.gui.window import Window
 from lipread.tracking.status import State
+from lipread.vocabulary import COMMANDS
 from tests.devices import Scene
 
-_COMMANDS = ("hello", "next", "stop", "good bye")
+_CARDS = ("hello", "next", "stop", "good bye")
+_OWN_WORD = "web"
 _SCENES = ("nobody", "visitor", "black", "stall", "unplugged")
 
 
@@ -34,7 +38,17 @@ class SimulatedDay:
         self._rng, self._scene = np.random.default_rng(0), Scene()
         self._deck: list[str] = []
         self._seen = threading.Event()
-        window.bridge.tracked.connect(lambda: self._seen.set())
+        self._is_asked_for_own_word = False
+        window.bridge.tracked.connect(self._note_tracked)
+
+    def _note_tracked(self) -> None:
+        if game := getattr(self._window.view, "game", None):
+            self._is_asked_for_own_word = game.stage is Stage.TEACHING or OWN_WORD in game.cards
+            game.confirm(is_right=True)
+        self._seen.set()
+
+    def _next_word(self) -> str:
+        return _OWN_WORD if self._is_asked_for_own_word else self._rng.choice(_CARDS)
 
     def frames(self) -> Iterator[Frame]:
         while True:
@@ -54,7 +68,7 @@ class SimulatedDay:
         while self.clock < end:
             self.clock += step
             if self.clock > due:
-                scene.command, scene.began, due = self._rng.choice(_COMMANDS), self.clock, due + 4
+                scene.command, scene.began, due = self._next_word(), self.clock, due + 4
             yield Frame(self.clock, scene.picture(self.clock, (426, 320)))
             if self.clock - tracked > 0.13:
                 tracked = self.clock
@@ -67,11 +81,13 @@ def soak(window: Window, hours: float, visit_seconds: float) -> Figures:
     day, process, seen = SimulatedDay(window, visit_seconds), psutil.Process(), Counter()
     window.bridge.status.connect(lambda status: seen.update([status.state]))
     window.bridge.reading.connect(lambda reading: seen.update(["words"] * reading.final))
+    window.session.change_settings(event_ignored=tuple(set(COMMANDS) - set(_CARDS)))
     window.session.play(day)
     window.start_event()
+    game, finishes = window.view.game, set()
     window.view.showNormal()
     window.view.resize(320, 180)  # painting would take most of the time, and is not on trial
-    window.bridge.tracked.connect(lambda: window.view and seen.update([window.view.game.stage]))
+    window.bridge.tracked.connect(lambda: game.stage is Stage.FINISH and finishes.add(game.turn))
     samples, began = [], time.perf_counter()
     for part in (0.5, 1):
         while day.clock < 3600 * hours * part and not seen[State.FAILED]:
@@ -81,7 +97,8 @@ def soak(window: Window, hours: float, visit_seconds: float) -> Figures:
     return {
         "times real time": round(day.clock / (time.perf_counter() - began)),
         "words": seen["words"],
-        "games played": seen[Stage.VERDICT] > 0,
+        "games played": window.session.settings.event_tally.games,
+        "games finished": len(finishes),
         "camera losses": seen[State.LOST],
         "failures": seen[State.FAILED],
         **dict(zip(("MB", "threads", "files"), zip(*samples))),

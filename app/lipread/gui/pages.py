@@ -25,11 +25,6 @@ PAGES = (
         "Teach", "graduation-cap", getattr(teach, "open_page", lambda _, w: w.teach()), teach.VIEWS
     ),
     Page("Speak", "volume-2", speak.open_page, speak.VIEWS),
-    Page(
-        "Event",
-        "party-popper",
-        getattr(event, "open_page", lambda _, w: w.set_up_event()),
-        event.VIEWS,
-    ),
+    Page("Event", "party-popper", event.open_page, event.VIEWS),
     Page("Record", "video", getattr(record, "open_page", lambda _, w: w.record()), record.VIEWS),
 )

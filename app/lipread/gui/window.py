@@ -18,7 +18,6 @@ from lipread.capture.synthetic import SyntheticSpeaker
 from lipread.capture.video import SUFFIXES
 from lipread.gui.actions.bar import ActionsBar
 from lipread.gui.bridge import SessionBridge, Views
-from lipread.gui.event.setup_dialog import EventDialog
 from lipread.gui.pages import PAGES
 from lipread.gui.read.page import ReadPage
 from lipread.gui.teach.profile_menu import ProfileMenu
@@ -108,12 +107,6 @@ class Window(QMainWindow):
 
     def start_event(self) -> None:
         self.session.enter(EventMode(self.session))
-
-    def set_up_event(self) -> None:
-        if self.session.reader:
-            dialog = EventDialog(self.session, self.session.reader.model.labels, self)
-            dialog.accepted.connect(self.start_event)
-            dialog.open()
 
     def _show_mode(self, mode: Mode) -> None:
         """A dialog opens over the window, a full screen replaces it, and a page goes inside it."""

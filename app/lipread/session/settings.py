@@ -11,6 +11,7 @@ from msgspec import Meta
 
 from lipread.actions.bindings import SLIDES, Binding
 from lipread.errors import LipreadError
+from lipread.event.tally import Tally
 from lipread.storage import read_json, user_folder, write_json
 
 FORMAT = 1
@@ -52,6 +53,9 @@ class Settings:
     event_ignored: tuple[str, ...] = ()
     event_cards: tuple[str, ...] = ()
     """The organiser's own cards, read from their spelling."""
+    event_names_cards: bool = False
+    """Whether visitors have no input device, so that the game names the card to mouth."""
+    event_tally: Tally = field(default_factory=Tally)
     typed: tuple[str, ...] = ()
     """Commands that the user has typed, and may or may not have taught."""
     speak_phrases: tuple[str, ...] = ()

@@ -1,1 +1,1 @@
-"""Event mode's full screen."""
+"""The event game's full screen, and the page that sets it up."""
