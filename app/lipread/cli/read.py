@@ -6,15 +6,16 @@ import json
 import os
 import signal
 import sys
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, TypeVar
 
 import click
 
 from lipread.cli import options
-from lipread.errors import SourceError
+from lipread.errors import ChoiceError, SourceError
 
 if TYPE_CHECKING:
     from lipread.actions.speech.messages import VoiceReport
@@ -37,10 +38,13 @@ _BAR_NAME_CHARACTERS, _BAR_DELAY_SECONDS = 30, 2
 @click.option("--speak", is_flag=True, help="Say each sure reading aloud.")
 @click.option(
     "--vocabulary",
-    default="all",
-    show_default=True,
     metavar="V",
-    help="all, words, phrases, taught, or labels with commas between.",
+    help="all (the default), words, phrases, taught, or labels with commas between.",
+)
+@click.option(
+    "--typed",
+    metavar="A,B,C",
+    help="Read among just these English words or phrases, or add them to --vocabulary.",
 )
 @click.option("--profile", metavar="P", help="A profile's name or folder.")
 @options.model
@@ -49,7 +53,7 @@ _BAR_NAME_CHARACTERS, _BAR_DELAY_SECONDS = 30, 2
     default="fusion",
     show_default=True,
     metavar="E",
-    help="fusion, cnn, sif, mip, lbp, paper-cnn or paper-fusion.",
+    help="fusion, sounds, cnn, sif, mip, lbp, paper-cnn or paper-fusion.",
 )
 @click.option(
     "--sensitivity",
@@ -65,7 +69,8 @@ def read(
     as_json: bool,
     one: bool,
     speak: bool,
-    vocabulary: str,
+    vocabulary: str | None,
+    typed: str | None,
     profile: str | None,
     model: str | None,
     engine: str,
@@ -79,7 +84,11 @@ def read(
         from lipread.tracking.trackers import make_tracker
 
         lessons = Profiles().open(profile).lessons() if profile else []
-        reader = Reader(load_model(model), engine, vocabulary, lessons, sensitivity)
+        make = partial(Reader, load_model(model), engine, lessons=lessons, sensitivity=sensitivity)
+        if typed is None:
+            reader = make("all" if vocabulary is None else vocabulary)
+        else:
+            reader = _typed_reader(make, typed, vocabulary)
         recogniser = Recogniser(reader, make_tracker(tracker))
     failed, spoken = False, _Speaker().speaking
     for path in paths:
@@ -99,6 +108,22 @@ def read(
             if not source.live and (advice := recogniser.detector.advice):
                 click.echo(f"{path}: {advice.value}", err=True)
     sys.exit(failed)
+
+
+def _typed_reader(make: Callable[..., Reader], typed: str, vocabulary: str | None) -> Reader:
+    """A reader for `--typed`, after a warning for each command that looks like another."""
+    from lipread.recognition.look_alikes import look_alike_pairs
+    from lipread.recognition.vocabularies import TYPED
+
+    if not (commands := [text for text in typed.split(",") if text.strip()]):
+        raise ChoiceError("--typed needs English words or phrases, with commas between.")
+    reader = make(TYPED if vocabulary is None else vocabulary, typed=commands)
+    if not set(reader.typed) <= set(reader.active):
+        reader = make([*reader.active, *reader.typed], typed=commands)
+    for first, second in look_alike_pairs(reader.active):
+        if first in reader.typed or second in reader.typed:
+            click.echo(f"Warning: “{first}” and “{second}” look alike on the lips.", err=True)
+    return reader
 
 
 @contextmanager

@@ -162,3 +162,8 @@ def test_every_button_is_named_large_and_on_the_screen(open_speak, until, size):
         return is_whole and button.height() >= LEAST_BUTTON_HEIGHT
 
     until(lambda: screen.board.width() < size[0] and all(map(fits, buttons)))
+
+
+def test_the_starter_phrases_can_be_guessed_before_they_are_taught(open_speak):
+    active = open_speak().session.reader.active
+    assert sorted(active) == sorted(STARTER_PHRASES)

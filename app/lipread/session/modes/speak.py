@@ -184,7 +184,7 @@ class SpeakMode(Mode):
         known = Templates.labels_of(choices.model, choices.lessons)
         labels = spelled_alike(known, self.phrases)
         others = tuple(label for label in known if label not in labels)
-        return replace(choices, ignored=others)
+        return replace(choices, ignored=others, typed=tuple(labels))
 
     def note_reader(self, reader: Reader) -> None:
         self.changed()
