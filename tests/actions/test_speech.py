@@ -15,12 +15,13 @@ from lipread.actions.dispatch import ActionDispatcher
 from lipread.actions.speech import voice as voice_module
 from lipread.actions.speech.action import SpeakText
 from lipread.actions.speech.messages import PROCESS_ARGUMENTS, VoiceChoice
-from lipread.actions.speech.phrases import MOST_PHRASES, STARTER_PHRASES, parse_phrases
+from lipread.actions.speech.phrases import MOST_PHRASES, STARTER_PHRASES, is_sure, parse_phrases
 from lipread.actions.speech.process import plain_text
 from lipread.actions.speech.voice import Voice, check_voice
 from lipread.errors import ChoiceError
 from lipread.recognition.lesson import Lesson
 from lipread.recognition.look_alikes import spelling_distance
+from lipread.recognition.reading import Guess, Reading
 from lipread.session.settings import Settings, save_settings
 from samples import said
 
@@ -152,6 +153,12 @@ def test_a_command_can_speak_in_the_chosen_voice(speaker, model):
     assert "Open the door" in notice and speaker.has_said("Open the door", words_per_minute=256)
     with pytest.raises(ChoiceError):
         SpeakText.check("  ")
+
+
+def test_a_weak_guess_is_not_sure_even_at_a_sensitivity_that_accepts_it():
+    reading = Reading(said("web"), (Guess("No", 0.9),), accepted=True, votes={}, taught=True)
+    doubts = {"guesses": (Guess("No", 0.4),)}, {"accepted": False}, {"taught": False}
+    assert is_sure(reading) and not any(is_sure(replace(reading, **doubt)) for doubt in doubts)
 
 
 def test_the_starter_phrases_differ_in_four_visible_shapes_or_more():
