@@ -37,7 +37,7 @@ _MAX_DROPPED_SHARE = 0.03
 _MIN_FPS = 20  # in dim light, cameras halve their rate
 _MIN_REST_AFTER_SECONDS = 0.2
 _MAX_SPEECH_SECONDS = LONGEST - 0.5  # the gate ends speech at LONGEST, less its quiet edges
-_SILENT_AMPLITUDE, _CLIPPED_AMPLITUDE = 0.003, 0.99  # of full scale
+SILENT_AMPLITUDE, CLIPPED_AMPLITUDE = 0.003, 0.99  # of full scale
 _MIN_CLIPPED_SAMPLES = 10
 
 
@@ -72,9 +72,9 @@ def find_problems(
         problems.append(NO_SPEECH)
     elif speech.end > times[-1] - times[0] - _MIN_REST_AFTER_SECONDS:
         problems.append(_CUT_OFF)
-    if expects_voice and not (sound and np.abs(sound.samples).max(initial=0) > _SILENT_AMPLITUDE):
+    if expects_voice and not (sound and np.abs(sound.samples).max(initial=0) > SILENT_AMPLITUDE):
         problems.append(_NO_SOUND)
-    if sound and np.sum(np.abs(sound.samples) >= _CLIPPED_AMPLITUDE) >= _MIN_CLIPPED_SAMPLES:
+    if sound and np.sum(np.abs(sound.samples) >= CLIPPED_AMPLITUDE) >= _MIN_CLIPPED_SAMPLES:
         problems.append(_CLIPPED)
     return problems
 

@@ -64,6 +64,8 @@ class RecordedCorpus:
         self.speakers: list[Speaker] = []
         self.faults: list[str] = []
         """One line for each speaker's folder that does not open. It is left as it is."""
+        self.revision = 0
+        """Rises whenever the speakers or their takes may have changed."""
         self._takes: dict[Speaker, SpeakerTakes] = {}
         self._draft: Draft | None = None
         self.reload()
@@ -98,6 +100,7 @@ class RecordedCorpus:
             except OSError as error:
                 faults.append(f"{speaker_folder}: {error.strerror}")
         self.speakers, self._takes, self.faults = list(takes), takes, faults
+        self.revision += 1
 
     def add_speaker(self, name: str, voice: Voice, consent: bool) -> Speaker:
         name = checked(name, "A speaker's id")
@@ -112,7 +115,7 @@ class RecordedCorpus:
             with new_folder(self.folder / speaker.code) as draft:
                 write_json(draft / _SPEAKER, speaker)
         self.speakers.append(speaker)
-        self._takes[speaker] = self._read_takes(speaker)
+        self._catch_up(speaker)
         return speaker
 
     def remove_speaker(self, speaker: Speaker) -> None:
@@ -210,7 +213,7 @@ class RecordedCorpus:
         with self._locked_folder_of(speaker) as speaker_folder:
             earlier = self._read_takes(speaker).versions.get(slot, [0])
             draft.rename(speaker_folder / slot.name_of(earlier[-1] + 1))
-            takes = self._takes[speaker] = self._read_takes(speaker)
+            takes = self._catch_up(speaker)
         self.clear_drafts(speaker)
         return takes.in_use[slot]
 
@@ -218,7 +221,7 @@ class RecordedCorpus:
     def _editing(self, take: StoredTake) -> Iterator[Edits]:
         """The speaker's edits as they are on disk. They are saved when the block ends."""
         with self._locked_folder_of(take.speaker) as speaker_folder:
-            self._takes[take.speaker] = self._read_takes(take.speaker)
+            self._catch_up(take.speaker)
             if not take.folder.is_dir():
                 raise CorpusError(f"{take.folder} is no longer there.")
             edits = Edits.read(speaker_folder)
@@ -227,7 +230,7 @@ class RecordedCorpus:
             if (manifest := self._manifest()).format < EDITED_FORMAT:
                 write_json(self.folder / _MANIFEST, replace(manifest, format=EDITED_FORMAT))
             edits.write(speaker_folder)
-            self._takes[take.speaker] = self._read_takes(take.speaker)
+            self._catch_up(take.speaker)
 
     @contextmanager
     def _locked_folder_of(self, speaker: Speaker) -> Iterator[Path]:
@@ -254,6 +257,11 @@ class RecordedCorpus:
     def _highest_code(self) -> int:
         matches = (_SPEAKER_FOLDER.match(path.name) for path in self._speaker_folders())
         return max([self._manifest().last_code, *(int(m[1]) for m in matches if m)])
+
+    def _catch_up(self, speaker: Speaker) -> SpeakerTakes:
+        takes = self._takes[speaker] = self._read_takes(speaker)
+        self.revision += 1
+        return takes
 
     def _read_takes(self, speaker: Speaker) -> SpeakerTakes:
         return SpeakerTakes(speaker, self.folder / speaker.code, len(self.prompts))

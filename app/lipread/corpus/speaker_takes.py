@@ -15,7 +15,7 @@ class SpeakerTakes:
 
     def __init__(self, speaker: Speaker, folder: Path, prompt_count: int) -> None:
         self._speaker, self._folder = speaker, folder
-        self.edits = Edits.read(folder)
+        self._edits = Edits.read(folder)
         self.versions: dict[Slot, list[int]] = {}
         """Rising, and in the order of the slots."""
         matches = filter(None, map(_TAKE_NAME.fullmatch, os.listdir(folder)))  # noqa: PTH208
@@ -23,12 +23,12 @@ class SpeakerTakes:
             if 0 < prompt <= prompt_count:
                 self.versions.setdefault(Slot(prompt - 1, take - 1), []).append(version)
         self.in_use = {
-            slot: self.take(slot, self.edits.version_in_use(slot.name, versions))
+            slot: self.take(slot, self._edits.version_in_use(slot.name, versions))
             for slot, versions in self.versions.items()
         }
         """For each slot, the chosen or else the latest version, whether rejected or not."""
 
     def take(self, slot: Slot, version: int) -> StoredTake:
         name = slot.name_of(version)
-        trim, is_rejected = self.edits.trims.get(name), name in self.edits.rejected
+        trim, is_rejected = self._edits.trims.get(name), name in self._edits.rejected
         return StoredTake(self._speaker, slot, version, self._folder, trim, is_rejected)

@@ -148,6 +148,8 @@ class RecordingRun:
                 self._writer.add(frame)
 
     def note_tracked(self, tracked: TrackedFrame) -> None:
+        if not self._now:  # a countdown that began before the first frame runs from this one
+            self._cue_time += tracked.time
         self._now = tracked.time
         self._tracked_frames.append(tracked)
         if self.phase is Phase.COUNTDOWN and self._now >= self._cue_time:

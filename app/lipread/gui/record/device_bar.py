@@ -11,12 +11,20 @@ from lipread.capture.camera import PREFIX, Camera, Mode
 from lipread.capture.microphone import Microphone
 from lipread.gui.widgets.camera_picker import CameraPicker
 from lipread.gui.widgets.controls import keeps_space_free
-from lipread.gui.widgets.layouts import STRETCH, row
+from lipread.gui.widgets.layouts import row
 from lipread.gui.widgets.microphone_picker import MicrophonePicker
 from lipread.session.modes.recording import RecordingMode
 from lipread.session.settings import LONGEST_COUNTDOWN
 
 _CAMERA_MODES = (Mode(1920, 1080), Mode(1280, 720), Mode(1280, 720, 60), Mode(640, 480))
+_LEAST_CHARACTERS = 7  # that a list shows of its choice on a small screen
+
+
+def shrinkable(box: QComboBox) -> QComboBox:
+    """The list, no longer as wide as its longest item, so that users' text cannot widen a page."""
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setMinimumContentsLength(_LEAST_CHARACTERS)
+    return box
 
 
 class DeviceBar(QWidget):
@@ -32,6 +40,7 @@ class DeviceBar(QWidget):
         self._cameras = CameraPicker()
         self._cameras.show_source(settings.camera)
         self._cameras.picked.connect(self._pick_camera)
+        self._cameras.currentTextChanged.connect(mode.name_camera)
         self._camera: Camera | None = None
         self.mode, self.pace = QComboBox(), QComboBox()
         self.mode.addItems(
@@ -39,8 +48,7 @@ class DeviceBar(QWidget):
         )
         self.mode.setCurrentText(chosen.mode)
         self.microphones = MicrophonePicker(chosen.microphone)
-        self.microphones.setMaximumWidth(220)
-        self.pace.addItems(["Hands-free", "Start and stop by key"])
+        self.pace.addItems(["Hands-free", "By key"])
         self.pace.setCurrentIndex(not chosen.hands_free)
         self.countdown = keeps_space_free(
             QSpinBox(maximum=LONGEST_COUNTDOWN, value=chosen.countdown, suffix=" s countdown")
@@ -53,7 +61,12 @@ class DeviceBar(QWidget):
         boxes = self.mode, self.microphones, self.pace
         for box, name in zip(boxes, ("Camera mode", "Microphone", "Pace")):
             keeps_space_free(box).setAccessibleName(name)
-        layout = row(self._cameras, *boxes, self.countdown, STRETCH)
+        self.countdown.setAccessibleName("Countdown")
+        layout = row(shrinkable(self._cameras), self.mode, shrinkable(self.microphones))
+        layout.setStretchFactor(self._cameras, 1)
+        layout.setStretchFactor(self.microphones, 1)
+        layout.addWidget(self.pace)
+        layout.addWidget(self.countdown)
         layout.setContentsMargins(0, 0, 0, 0)
         self.setLayout(layout)
 

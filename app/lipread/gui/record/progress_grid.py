@@ -8,10 +8,11 @@ from PySide6.QtGui import QColor
 
 from lipread.corpus.recorded import RecordedCorpus
 from lipread.corpus.stored_take import Speaker
+from lipread.gui.theme import colours
+from lipread.gui.widgets.controls import capitalised
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
-_COMPLETE = QColor(74, 222, 128, 70)  # a faint green that suits light and dark themes
 _HEADING_LENGTH = 24  # characters, so that one long prompt cannot fill the grid
 
 
@@ -27,7 +28,8 @@ class ProgressGrid(QAbstractTableModel):
     def show_corpus(self, corpus: RecordedCorpus) -> None:
         self.beginResetModel()
         self.speakers = list(corpus.speakers)
-        self._prompts, self._wanted = [prompt.text for prompt in corpus.prompts], corpus.takes
+        self._prompts = [capitalised(prompt.text) for prompt in corpus.prompts]
+        self._wanted = corpus.takes
         self._counts = [Counter(s.prompt for s in corpus.done(who)) for who in corpus.speakers]
         self.endResetModel()
 
@@ -43,7 +45,7 @@ class ProgressGrid(QAbstractTableModel):
         return {
             Qt.ItemDataRole.DisplayRole: "✓" if complete else f"{count}/{self._wanted}",
             Qt.ItemDataRole.TextAlignmentRole: Qt.AlignmentFlag.AlignCenter,
-            Qt.ItemDataRole.BackgroundRole: _COMPLETE if complete else None,
+            Qt.ItemDataRole.BackgroundRole: QColor(colours().accent_tint) if complete else None,
         }.get(Qt.ItemDataRole(role))
 
     def headerData(

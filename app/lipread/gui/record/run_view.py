@@ -10,9 +10,8 @@ from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 from lipread.gui.bridge import SessionBridge
 from lipread.gui.record.playback_dialog import PlaybackDialog
 from lipread.gui.theme import BACKGROUND, FOREGROUND, MUTED, SUCCESS, WARNING
-from lipread.gui.widgets.controls import button
-from lipread.gui.widgets.layouts import STRETCH, column, row
-from lipread.gui.widgets.messages import showing_errors
+from lipread.gui.widgets.controls import button, capitalised
+from lipread.gui.widgets.layouts import STRETCH, column, panel, row
 from lipread.gui.widgets.painting import draw_text
 from lipread.gui.widgets.video_view import VideoView
 from lipread.recording.run import Phase, RecordingRun
@@ -37,12 +36,9 @@ class PromptView(QWidget):
         self.lines, self._colour = ("", "", "", ""), FOREGROUND
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
-    def show_run(self, run: RecordingRun | None) -> None:
-        lines = (
-            _lines(run)
-            if run
-            else ("", "Nobody yet", "", "Add a speaker, or click one in the grid.")
-        )
+    def show_mode(self, mode: RecordingMode) -> None:
+        run = mode.run
+        lines = _lines(run) if run else _first_step(mode)
         colours = {Phase.RECORDING: SUCCESS, Phase.REVIEW: WARNING}
         self._colour = colours.get(run.phase, FOREGROUND) if run else FOREGROUND
         if lines != self.lines:
@@ -62,6 +58,14 @@ class PromptView(QWidget):
                 draw_text(painter, box, text, ink, bold=index % 2 == 1)
 
 
+def _first_step(mode: RecordingMode) -> tuple[str, str, str, str]:
+    if mode.corpus is None:
+        return "", "No corpus yet", "", "Open a corpus, or choose an empty folder for a new one."
+    if mode.corpus.speakers:
+        return "", "Who is next?", "", "Click a speaker in the grid, or add a new one."
+    return "", "Nobody yet", "", "Add the first speaker, with their consent."
+
+
 def _lines(run: RecordingRun) -> tuple[str, str, str, str]:
     done = len(run.corpus.done(run.speaker))
     progress = f"{run.speaker.id}: {done} of {len(run.order)} recorded"
@@ -76,7 +80,7 @@ def _lines(run: RecordingRun) -> tuple[str, str, str, str]:
         Phase.SAVING: "Checking…",
         Phase.REVIEW: "Retake it (R), or keep it (Space)",
     }[run.phase]
-    return f"{progress}  ·  {take}", run.prompt.text, run.prompt.hint, order
+    return f"{progress}  ·  {take}", capitalised(run.prompt.text), run.prompt.hint, order
 
 
 class RecordingRunView(QWidget):
@@ -84,7 +88,8 @@ class RecordingRunView(QWidget):
         super().__init__()
         self._mode = mode
         self.cue, self.video = PromptView(), VideoView(bridge, words=False)
-        self.proceed = self._control("Start (Space)", "Space", RecordingRun.proceed)
+        self.proceed = self._control("Start (Space)", "Space", RecordingRun.proceed, "primary")
+        self.practise = self._control("Practise (T)", "T", RecordingRun.practise)
         self.retake = self._control("Retake (R)", "R", RecordingRun.retake)
         self.pause = self._control("Pause (Esc)", "Esc", RecordingRun.pause)
         self.back = self._control("Back (←)", "Left", RecordingRun.back)
@@ -93,41 +98,41 @@ class RecordingRunView(QWidget):
         views = row(self.cue, self.video)
         views.setStretch(0, 3)
         views.setStretch(1, 2)
-        buttons = row(
-            self.proceed, self.retake, self.pause, self.back, self.skip, self.play, STRETCH
-        )
-        layout = column(views, buttons)
+        steps = self.practise, self.retake, self.pause, self.back, self.skip
+        self._buttons = panel(row(self.proceed, *steps, self.play, STRETCH))
+        layout = column(views, self._buttons)
         layout.setContentsMargins(0, 0, 0, 0)
         self.setLayout(layout)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def refresh(self) -> None:
         run = self._mode.run
-        self.cue.show_run(run)
+        self.cue.show_mode(self._mode)
+        self._buttons.setVisible(run is not None)
         phase = run.phase if run else None
         text = f"{_PROCEED_TEXTS.get(phase or Phase.READY, 'Start')} (Space)"
         if text != self.proceed.text():
             self.proceed.setText(text)
             self.proceed.setShortcut(QKeySequence("Space"))  # a new text clears it
         self.proceed.setEnabled(phase in _PROCEED_TEXTS)
+        self.practise.setEnabled(phase is Phase.READY)
         self.pause.setEnabled(phase in (Phase.COUNTDOWN, Phase.RECORDING))
         self.skip.setEnabled(phase not in (None, Phase.DONE))
-        self.retake.setEnabled(phase is not None)
-        self.back.setEnabled(phase is not None)
         self.play.setEnabled(bool(run and run.video))
 
-    def _control(self, text: str, key: str, step: Callable[[RecordingRun], None]) -> QPushButton:
+    def _control(
+        self, text: str, key: str, step: Callable[[RecordingRun], None], kind: str = ""
+    ) -> QPushButton:
         def clicked() -> None:
             if self._mode.run:
                 step(self._mode.run)
                 self._mode.changed()
 
-        widget = button(text, clicked)
+        widget = button(text, clicked, kind=kind)
         widget.setShortcut(QKeySequence(key))
         return widget
 
     def _play_back(self, run: RecordingRun) -> None:
         run.pause()
         if run.video:
-            with showing_errors(self):
-                PlaybackDialog(run.video, self).open()
+            PlaybackDialog(run.video.parent, self).open()

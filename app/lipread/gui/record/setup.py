@@ -10,21 +10,25 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QFormLayout,
     QLineEdit,
+    QPlainTextEdit,
     QSpinBox,
     QWidget,
 )
 
-from lipread.corpus.prompt_file import PromptFile
+from lipread.corpus.prompt_file import PromptFile, TypedPrompts
 from lipread.corpus.prompts import PROMPT_SETS, Prompt
 from lipread.corpus.recorded import MOST_TAKES, RecordedCorpus
 from lipread.corpus.stored_take import Speaker
+from lipread.errors import CorpusError
 from lipread.gui.record.prompt_preview import PromptPreview
-from lipread.gui.widgets.controls import Dialog, button, label
+from lipread.gui.widgets.controls import Dialog, button, label, named, primary
 from lipread.gui.widgets.layouts import STRETCH, row
 from lipread.gui.widgets.messages import showing_errors
 from lipread.labels import LONGEST_TEXT
 
-_SIZE_WITH_PREVIEW = QSize(760, 600)  # fits a screen of 1280x720
+_SIZE_WITH_PREVIEW = QSize(760, 500)  # fits a screen of 960x540
+_TYPED = "Type or paste your own"
+_FILE_PLACE = len(PROMPT_SETS) + 1  # in the list, after the built-in sets and the typed one
 _MOST_PRACTICE_TAKES = 9
 _USUAL_TAKES = 5
 _PROMPTS_LISTED = 10  # in the summary; about what two lines hold
@@ -54,38 +58,56 @@ class CorpusDialog(Dialog):
         super().__init__("New corpus", parent)
         self._folder = folder
         self._preview: PromptPreview | None = None
-        self.prompts, self._summary = QComboBox(), label()
-        self.prompts.addItems(list(PROMPT_SETS))
+        self.prompts, self._summary = named(QComboBox(), "Prompts"), label()
+        self.prompts.addItems([*PROMPT_SETS, _TYPED])
+        self.typed = named(QPlainTextEdit(tabChangesFocus=True), "Your prompts")
+        self.typed.setPlaceholderText("One prompt a line, or cells from a spreadsheet")
         self.takes, self.shuffled = (
             _spin(1, MOST_TAKES, _USUAL_TAKES),
             QCheckBox("Shuffle each round"),
         )
         self.shuffled.setChecked(True)
-        self.make = button("&Create", self._make)
+        self.make = primary("&Create", self._make)
         form = self._form = QFormLayout(self)
         form.addRow("Folder", label(str(folder)))
         form.addRow("Prompts", row(self.prompts, button("From a file…", self._pick_file)))
+        form.addRow("", self.typed)
         form.addRow("", self._summary)
-        form.addRow("Takes of each", self.takes)
-        form.addRow("", self.shuffled)
+        form.addRow(
+            "Takes of each", row(named(self.takes, "Takes of each"), self.shuffled, STRETCH)
+        )
         form.addRow(row(STRETCH, button("Cancel", self.reject), self.make))
         self.prompts.currentIndexChanged.connect(self._show_prompts)
+        self.typed.textChanged.connect(self._show_prompts)
         self._show_prompts()
 
-    def _chosen_prompts(self) -> tuple[Prompt, ...]:
+    def _chosen_prompts(self) -> tuple[tuple[Prompt, ...], list[str]]:
+        """With sentences on whatever is left out of typed ones."""
         if self._preview and self._is_file_chosen():
-            return self._preview.prompts
-        return PROMPT_SETS[self.prompts.currentText()]
+            return self._preview.prompts, []
+        if self.prompts.currentText() != _TYPED:
+            return PROMPT_SETS[self.prompts.currentText()], []
+        if not (text := self.typed.toPlainText()).strip():
+            return (), []
+        try:
+            selection = TypedPrompts(text).selection()
+        except CorpusError as error:
+            return (), [str(error)]
+        return tuple(selection.prompts.values()), selection.remarks
 
     def _is_file_chosen(self) -> bool:
-        return self.prompts.currentIndex() == len(PROMPT_SETS)
+        return self.prompts.currentIndex() == _FILE_PLACE
 
     def _show_prompts(self) -> None:
-        texts = [prompt.text for prompt in self._chosen_prompts()]
+        prompts, remarks = self._chosen_prompts()
+        texts = [prompt.text for prompt in prompts]
         more = " …" if len(texts) > _PROMPTS_LISTED else ""
-        listed = f"{len(texts)} prompts: {' · '.join(texts[:_PROMPTS_LISTED])}{more}"
-        self._summary.setText(font_warning(self.font(), "".join(texts)) or listed if texts else "")
+        count = f"{len(texts)} {'prompt' if len(texts) == 1 else 'prompts'}"
+        listed = [f"{count}: {' · '.join(texts[:_PROMPTS_LISTED])}{more}"] if texts else []
+        warning = font_warning(self.font(), "".join(texts))
+        self._summary.setText("\n".join([*([warning] if warning else listed), *remarks]))
         self.make.setEnabled(bool(texts))
+        self._form.setRowVisible(self.typed, self.prompts.currentIndex() == len(PROMPT_SETS))
         if self._preview:
             self._form.setRowVisible(self._preview, self._is_file_chosen())
 
@@ -98,17 +120,17 @@ class CorpusDialog(Dialog):
 
     def _preview_file(self, file: PromptFile) -> None:
         if self._preview:
-            self.prompts.removeItem(len(PROMPT_SETS))
+            self.prompts.removeItem(_FILE_PLACE)
             self._form.removeRow(self._preview)
         self._preview = PromptPreview(file)
         self._preview.changed.connect(self._show_prompts)
         self._form.insertRow(2, "", self._preview)
         self.prompts.addItem(file.name)
-        self.prompts.setCurrentIndex(len(PROMPT_SETS))
+        self.prompts.setCurrentIndex(_FILE_PLACE)
         self.resize(self.size().expandedTo(_SIZE_WITH_PREVIEW))
 
     def _make(self) -> None:
-        prompts, shuffled = self._chosen_prompts(), self.shuffled.isChecked()
+        prompts, shuffled = self._chosen_prompts()[0], self.shuffled.isChecked()
         with showing_errors(self):
             self.made.emit(
                 RecordedCorpus.create(self._folder, prompts, self.takes.value(), shuffled)
@@ -129,13 +151,13 @@ class SpeakerDialog(Dialog):
         self.voice.addItem("Speaks aloud", "aloud")
         self.voice.addItem("Mouths silently", "silent")
         self.practice = _spin(0, _MOST_PRACTICE_TAKES, 1)
-        self.add = button("&Add", self._add)
+        self.add = primary("&Add", self._add)
         self.add.setEnabled(False)
         self.consent.toggled.connect(self.add.setEnabled)
         form = QFormLayout(self)
-        form.addRow("Id", self.name)
-        form.addRow("Voice", self.voice)
-        form.addRow("Practice takes", self.practice)
+        form.addRow("Name or number", named(self.name, "Name or number"))
+        form.addRow("Voice", named(self.voice, "Voice"))
+        form.addRow("Practice takes", named(self.practice, "Practice takes"))
         form.addRow("Consent", self.consent)
         form.addRow(row(STRETCH, button("Cancel", self.reject), self.add))
 
