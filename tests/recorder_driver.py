@@ -29,6 +29,11 @@ def until(condition):
         time.sleep(0.005)
 
 
+def is_ready(page):
+    """Whether the camera runs, and there is nothing to change."""
+    return page.record.facts.text().startswith("Getting") and page.mode.line in ("", "Ready.")
+
+
 def add_speaker(page, name, practice=0):
     click(page, "New speaker")
     dialog = shown(page, SpeakerDialog)
@@ -43,7 +48,7 @@ def record_all_takes(page, scene):
     run = page.mode.run
     while run.phase is not Phase.DONE:
         if run.phase is not Phase.RECORDING:
-            page.run_view.proceed.click()
+            page.record.run_view.proceed.click()
         until(lambda: run.phase in (Phase.RECORDING, Phase.DONE))
         if run.phase is Phase.RECORDING:
             print("recording", flush=True)
@@ -63,8 +68,8 @@ if __name__ == "__main__":
     window.show()
     window.record(sys.argv[1])
     page = window.view
-    page.devices.countdown.setValue(0)
-    until(lambda: page.mode.corpus and page.line.text() == "Ready." and window.session.reader)
+    page.record.devices.countdown.setValue(0)
+    until(lambda: page.mode.corpus and is_ready(page) and window.session.reader)
     if page.mode.run:
         record_all_takes(page, scene)
     for name in SPEAKERS[len(page.mode.corpus.speakers) :]:

@@ -38,16 +38,15 @@ def page(window, sound, until, tmp_path, monkeypatch):
     click(dialog, "From a file")
     dialog.takes.setValue(1)
     click(dialog, "Create")
-    window.view.devices.countdown.setValue(0)
-    until(lambda: window.view.line.text() == "Ready.")
+    window.view.record.devices.countdown.setValue(0)
+    until(lambda: recorder_driver.is_ready(window.view))
     return window.view
 
 
-def test_killed_resumed_exported_trained_and_read(window, sound, mouth, until, lipread, tmp_path):
+def test_killed_resumed_exported_and_taught(lipread, tmp_path):
     folder = tmp_path / "corpus"
     RecordedCorpus.create(folder, list(map(Prompt, recorder_driver.MOUTHED)), 2, shuffled=True)
     command = [sys.executable, recorder_driver.__file__, folder]
-    window.session.stop_source()
     with subprocess.Popen(command, stdout=subprocess.PIPE) as first:
         assert [first.stdout.readline() for _ in range(3)] == [b"recording\n"] * 3
         time.sleep(0.4)
@@ -72,15 +71,6 @@ def test_killed_resumed_exported_trained_and_read(window, sound, mouth, until, l
     assert np.shape(clip) == (30, 80, 100, 3)
     assert "Added 4" in lipread("teach", "--profile", "P", "--speaker", "=one", folder).stdout
 
-    window.record(str(folder))
-    until(lambda: window.view.mode.corpus)
-    click(window, "Train on it")
-    job = shown(window, JobDialog)
-    until(job.proceed.isEnabled)
-    click(job, "Read with it")
-    until(lambda: len(window.session.reader.labels) == 2 and "Mouth a" in window.page.line.text())
-    for label, mouthed in recorder_driver.MOUTHED.items():
-        assert mouth(window, mouthed).label == label
 
 
 def test_a_flash_and_a_click_stay_together_in_an_ordinary_mp4(page, scene, sound, until):
@@ -91,7 +81,7 @@ def test_a_flash_and_a_click_stay_together_in_an_ordinary_mp4(page, scene, sound
     until(lambda: time.perf_counter() > scene.flash_at)
     click(page, "Stop")
     until(lambda: run.phase is Phase.REVIEW)
-    assert "face lost" in page.line.text() and (scene.opened, sound.opened) == opened
+    assert "face lost" in page.record.line.text() and (scene.opened, sound.opened) == opened
 
     frames, heard = list(open_source(run.video).frames()), read_sound(run.video)
     flash = next(index for index, frame in enumerate(frames) if frame.image.min() > 240)
@@ -108,15 +98,15 @@ def test_practice_retake_playback_and_removal(page, scene, sound, until):
     run = recorder_driver.add_speaker(page, "one", practice=1)
     recorder_driver.record_all_takes(page, scene)
     assert len(list(page.mode.corpus.folder.glob("S001/p*"))) == 2
-    assert [page.table.model().index(0, column).data() for column in (0, 1)] == ["✓", "✓"]
+    assert [page.record.table.model().index(0, column).data() for column in (0, 1)] == ["✓", "✓"]
     take = next(page.mode.corpus.current_takes())
     start, end = take.notes().trim
     assert (
         start > 0.5 and list(open_source(take.folder / "video.mp4").frames())[-1].time > end + 0.5
     )
     click(page, "Play back")
-    until(lambda: not shown(page, PlaybackDialog))
-    assert sound.played
+    until(lambda: sound.played)
+    click(shown(page, PlaybackDialog), "Close")
     click(page, "Retake")
     until(lambda: run.phase is Phase.RECORDING)
     recorder_driver.record_all_takes(page, scene)
@@ -133,7 +123,7 @@ def test_a_failed_retake_counts_only_if_it_is_kept(page, scene, until):
     click(page, "Retake")
     until(lambda: run.phase is Phase.RECORDING)
     click(page, "Stop")
-    until(lambda: "no speech" in page.line.text())
+    until(lambda: "no speech" in page.record.line.text())
     assert list(RecordedCorpus(page.mode.corpus.folder).current_takes()) == good
     click(page, "Keep it")
     assert sorted(take.version for take in page.mode.corpus.current_takes()) == [1, 2]
@@ -170,9 +160,9 @@ def test_a_speaker_whom_another_recorder_removed_is_not_recorded(page, until):
     carol = other.add_speaker("Carol", "aloud", consent=True)
     click(page, "Start")
     until(lambda: run.message or run.phase is Phase.RECORDING)
-    assert "“Bob” is no longer in this corpus" in page.line.text()
+    assert "“Bob” is no longer in this corpus" in page.record.line.text()
     assert [path.name for path in (other.folder / carol.code).iterdir()] == ["speaker.json"]
-    assert page.table.model().headerData(0, Qt.Orientation.Vertical) == "Carol"
+    assert page.record.table.model().headerData(0, Qt.Orientation.Vertical) == "Carol"
 
 
 def test_a_damaged_speaker_is_named_and_the_corpus_opens(page):
@@ -184,14 +174,44 @@ def test_a_damaged_speaker_is_named_and_the_corpus_opens(page):
 
 
 def test_with_no_microphone_it_records_video_and_says_so(page, scene, until):
-    page.devices.microphones.setCurrentText("No microphone")
-    page.devices.microphones.activated.emit(1)
-    until(lambda: page.line.text() != "Ready.")
+    page.record.devices.microphones.setCurrentText("No microphone")
+    page.record.devices.microphones.activated.emit(1)
+    until(lambda: not recorder_driver.is_ready(page))
     run = recorder_driver.add_speaker(page, "one")
-    until(lambda: page.line.text() == "Ready.")
+    until(lambda: page.record.line.text() == "Ready.")
     click(page, "Skip")
     recorder_driver.record_all_takes(page, scene)
-    assert "recording video only" in page.facts.text() and read_sound(run.video) is None
+    assert "recording video only" in page.record.facts.text() and read_sound(run.video) is None
+
+
+def test_a_problem_is_said_once(page, scene, until):
+    run = recorder_driver.add_speaker(page, "one")
+    scene.light = 0.1
+    until(lambda: "dark" in page.record.line.text())
+    click(page, "Start")
+    until(lambda: run.phase is Phase.RECORDING)
+    click(page, "Stop")
+    until(lambda: "Problem" in page.record.line.text())
+    assert page.record.line.text().lower().count("too dark") == 1
+    assert page.record.line.text().endswith("Put more light on your face.")
+
+
+def test_a_practice_take_does_not_count_or_run_on(page, scene, until):
+    run = recorder_driver.add_speaker(page, "one")
+    click(page, "Practise")
+    until(lambda: run.phase is Phase.RECORDING)
+    click(page, "Stop")
+    until(lambda: run.phase is Phase.REVIEW)
+    run.proceed()
+    assert run.phase is Phase.READY and "practice" in run.message
+    assert not list(page.mode.corpus.folder.glob("S001/[ap]*"))
+
+
+def test_the_corpus_is_named_and_the_meter_follows_the_microphone(page, sound, until):
+    assert page.title.text() == "corpus"
+    until(lambda: page.record.level.bar.value() == round(20 * np.log10(sound.loudness)))
+    for sound.loudness, verdict in ((2, "Too loud"), (0, "Silent")):
+        until(lambda verdict=verdict: page.record.level.verdict.text() == verdict)
 
 
 def test_a_missing_font_is_named(qapp):
@@ -201,7 +221,7 @@ def test_a_missing_font_is_named(qapp):
 
 def test_removing_a_speaker_gives_up_the_model_that_knew_them(page, window, until):
     recorder_driver.add_speaker(page, "one")
-    trained = shutil.copytree(bundled_folder(), page.mode.new_model_folder())
+    trained = shutil.copytree(bundled_folder(), page.mode.new_result_folder())
     (trained / "evaluation.json").write_text('{"speakers": {"one": {}}}')
     bundled = window.session.reader.model
     window.session.use_model(str(trained))

@@ -109,3 +109,22 @@ def test_a_column_that_cannot_serve_makes_no_corpus_until_another_is_chosen(prev
     assert "row 1: A prompt must have" in said(dialog) and not dialog.make.isEnabled()
     pick(dialog, "Prompt column", "2: on")
     assert create(dialog, tmp_path) == ["on", "off"]
+
+
+@pytest.mark.parametrize(
+    ("text", "prompts", "remark"),
+    [
+        ("hint\n\nYes, please\r\n<b>up</b>\n", ["hint", "Yes, please", "<b>up</b>"], "3 prompts"),
+        ("up\nUp\ndown", ["up", "down"], "repeats: row 2"),
+        ("id\tsentence\n1\tlights on\n2\tlights off", ["lights on", "lights off"], "headings"),
+    ],
+)
+def test_prompts_can_be_typed_or_pasted(qtbot, tmp_path, text, prompts, remark):
+    qtbot.addWidget(parent := QWidget())
+    (dialog := CorpusDialog(tmp_path / "corpus", parent)).open()
+    pick(dialog, "Prompts", "Type or paste your own")
+    dialog.typed.setPlainText("long " * 30)
+    assert "row 1: A prompt must have" in said(dialog) and not dialog.make.isEnabled()
+    dialog.typed.setPlainText(text)
+    assert remark in said(dialog)
+    assert create(dialog, tmp_path) == prompts

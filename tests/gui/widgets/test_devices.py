@@ -24,8 +24,8 @@ def pick(box, text):
 def recorder(window, sound, until):
     def open_it():
         window.record()
-        until(lambda: "Webcam" in items(window.view.devices.microphones))
-        return window.view
+        until(lambda: "Webcam" in items(window.view.record.devices.microphones))
+        return window.view.record
 
     return open_it
 
@@ -75,16 +75,16 @@ def test_windows_lists_a_microphone_once(recorder, sound, on_system):
 def test_a_hanging_sound_driver_does_not_hold_the_window(window, sound, until):
     sound.responsive.clear()
     window.record()
-    until(lambda: "Getting" in window.view.facts.text())
+    until(lambda: "Getting" in window.view.record.facts.text())
     sound.responsive.set()
-    until(lambda: window.view.devices.microphones.currentText() == "Webcam")
+    until(lambda: window.view.record.devices.microphones.currentText() == "Webcam")
 
 
 def test_with_none_attached_it_says_so_and_leaves_the_camera_open(window, scene, sound, until):
     sound.devices.clear()
     sound._initialize()
     window.record()
-    until(lambda: "Getting 800x480; No microphone" in window.view.facts.text())
+    until(lambda: "Getting 800x480; No microphone" in window.view.record.facts.text())
     assert scene.opened == 2  # once for reading, and once for recording
 
 
@@ -109,7 +109,7 @@ def test_cancel_lets_a_job_clear_up_where_no_signal_reaches_it(qtbot, until, tmp
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     monkeypatch.setattr(QProcess, "terminate", lambda _: None)  # as for a Windows console program
     qtbot.addWidget(parent := QWidget())
-    job, logs = JobDialog("Working", ["endless"], "Done", parent), []
+    job, logs = JobDialog("Working", ["endless"], parent), []
     job.finished.connect(lambda: logs.append(job.log.toPlainText()))
     job.open()
     until(lambda: "working" in job.log.toPlainText())
@@ -121,6 +121,6 @@ def test_cancel_lets_a_job_clear_up_where_no_signal_reaches_it(qtbot, until, tmp
 def test_a_job_that_cannot_start_says_so(qtbot, until, monkeypatch):
     monkeypatch.setattr(sys, "executable", "/no/such/python")
     qtbot.addWidget(parent := QWidget())
-    job = JobDialog("Working", ["train"], "Done", parent)
-    until(lambda: "/no/such/python" in job.log.toPlainText())
-    assert not job.proceed.isEnabled()
+    job = JobDialog("Working", ["train"], parent)
+    until(lambda: "/no/such/python" in job.status.text())
+    assert job.heading.text() == "Working failed"

@@ -1,0 +1,39 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from benchmarks.recorder import planted_oddness
+from lipread.recording.odd_takes import ODDNESS_LIMIT, likenesses
+
+
+def distances_of(said, seed=0):
+    """Takes of one word lie about 1 apart, and those of different words about 3."""
+    noise = np.random.default_rng(seed).uniform(0.95, 1.05, (len(said), len(said)))
+    distances = np.where(np.equal.outer(*[np.array(list(said))] * 2), 1, 3) * (noise + noise.T) / 2
+    return distances - np.diag(distances.diagonal())
+
+
+@given(st.floats(1e-3, 1e3), st.integers(0, 99))
+def test_only_the_wrong_word_is_flagged_at_any_scale(scale, seed):
+    found = likenesses(scale * distances_of("aabbbbccc", seed), list("aaabbbccc"))
+    assert [(i, each.nearer_prompt) for i, each in enumerate(found) if each.is_odd] == [(2, "b")]
+
+
+@pytest.mark.parametrize(
+    ("said", "prompts", "odd"),
+    [("aaxbbb", "aaabbb", [2]), ("aaax", "aaaa", [3]), ("abc", "abc", []), ("aabx", "aabc", [])],
+)
+def test_small_corpora(said, prompts, odd):
+    found = likenesses(distances_of(said), list(prompts))
+    assert [index for index, each in enumerate(found) if each.is_odd] == odd
+
+
+def test_copies_are_not_odd():
+    assert not any(each.is_odd for each in likenesses(np.zeros((4, 4)), list("aabb")))
+
+
+def test_a_real_speakers_wrong_words_are_flagged_and_good_takes_are_not(data):
+    oddness = planted_oddness(["F01"], 5)
+    assert np.mean(oddness["another prompt said"] > ODDNESS_LIMIT) >= 0.9
+    assert np.mean(oddness["good takes"] > ODDNESS_LIMIT) < 0.05
