@@ -1,4 +1,4 @@
-"""The recorder and its review. Those that use the real window, with fake devices, need a display."""
+"""The recorder and its review. Measures of the real window, with fake devices, need a display."""
 
 import sys
 import tempfile
@@ -67,7 +67,7 @@ def opening() -> Figures:
         window.record()
         while not window.session.reader:
             wait(0.1)
-        page, began = window.view, time.perf_counter()
+        page, began, began_working = window.view, time.perf_counter(), time.thread_time()
         page.open_corpus(corpus.folder)
         window.repaint()
         opened = time.perf_counter()
@@ -77,6 +77,7 @@ def opening() -> Figures:
             "takes listed": page.review.table.model().rowCount(),
             "to the Record tab": opened - began,
             "to the Review tab, in all": time.perf_counter() - began,
+            "of which the window was on a core": time.thread_time() - began_working,
         }
 
 

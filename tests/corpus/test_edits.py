@@ -151,7 +151,8 @@ def test_sound_landmarks_and_data_sheet_follow_the_edits(corpus, lipread, tmp_pa
     corpus.set_trim(first, Trim(0.6, 1.6))
     corpus.set_rejected(second, True)
     extras = "--layout", layout, "--sound", "--landmarks", "--data-sheet"
-    assert lipread("export", corpus.folder, out := tmp_path / "out", *extras).exit_code == 0
+    out = tmp_path / "out"
+    assert lipread("export", corpus.folder, out, *extras).exit_code == 0
     [row], [sheet] = rows_of(out / "index.csv"), rows_of(out / "data-sheet.csv")
     assert (row["start"], row["end"]) == ("0.6", "1.6")
     with wave.open(str(out / row["sound"])) as file:

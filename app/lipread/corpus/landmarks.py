@@ -13,7 +13,8 @@ from lipread.features.length import interpolate
 from lipread.storage import DAMAGE, read_arrays
 from lipread.tracking.face import Face
 
-PARTS = ("lips", "eyes", "nose")
+PARTS = {"lips": (20, 2), "eyes": (2, 2), "nose": (2,)}
+"""The fields of a `Face`, with their shapes."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,8 +29,9 @@ class Landmarks:
     def read(cls, path: Path) -> "Landmarks":
         try:
             stored = read_arrays(path)
-            rows = zip(stored["times"], *(stored[part] for part in PARTS), strict=True)
-            return cls(stored["times"], [Face(*points) for _, *points in rows])
+            times = stored["times"]
+            parts = (stored[part].reshape(len(times), *shape) for part, shape in PARTS.items())
+            return cls(times, [Face(*points) for points in zip(*parts)])
         except DAMAGE as error:
             raise CorpusError(f"{path} is damaged or missing") from error
 

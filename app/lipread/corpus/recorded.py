@@ -92,7 +92,7 @@ class RecordedCorpus:
         takes, faults = {}, []
         for speaker_folder in self._speaker_folders():
             try:
-                if visible_entries(speaker_folder):
+                if (speaker_folder / _SPEAKER).exists() or visible_entries(speaker_folder):
                     speaker = _speaker_in(speaker_folder)
                     takes[speaker] = self._read_takes(speaker)
             except CorpusError as error:

@@ -19,7 +19,6 @@ from lipread.corpus.prompts import Prompt
 from lipread.corpus.recorded import RecordedCorpus
 from lipread.gui.record.playback_dialog import PlaybackDialog
 from lipread.gui.record.setup import CorpusDialog, font_warning
-from lipread.gui.widgets.job_dialog import JobDialog
 from lipread.recognition.model_files import bundled_folder
 from lipread.recording.run import Phase
 from lipread.session.settings import load_settings
@@ -70,7 +69,6 @@ def test_killed_resumed_exported_and_taught(lipread, tmp_path):
     clip = [frame.image for frame in open_source(tmp_path / "mouths" / rows[0]["path"]).frames()]
     assert np.shape(clip) == (30, 80, 100, 3)
     assert "Added 4" in lipread("teach", "--profile", "P", "--speaker", "=one", folder).stdout
-
 
 
 def test_a_flash_and_a_click_stay_together_in_an_ordinary_mp4(page, scene, sound, until):

@@ -54,7 +54,7 @@ def review(open_page, corpus, until):
 
 def open_tab(page, name):
     bar = page.tabs.tabBar()
-    [index] = [index for index in range(bar.count()) if bar.tabText(index) == name]
+    [index] = [index for index in range(bar.count()) if bar.tabText(index).replace("&", "") == name]
     QTest.mouseClick(bar, LEFT, pos=bar.tabRect(index).center())
 
 
@@ -214,6 +214,26 @@ def test_an_edit_of_a_removed_speaker_says_so(review, corpus, window):
     click(review, "Reject")
     assert "no longer in this corpus" in shown(window, QMessageBox).text()
     assert {row[0] for row in listed(review)} == {"<b>Bo"}
+
+
+def test_every_tab_fits_a_small_screen(review, window):
+    page = window.view
+    for name in ("Record", "Review", "Train and export"):
+        open_tab(page, name)
+        assert page.minimumSizeHint().width() <= 870 and page.minimumSizeHint().height() <= 500
+
+
+def test_the_review_works_by_keyboard(review, window, until):
+    window.activateWindow()
+    until(review.table.hasFocus)
+    QTest.keyClick(review.table, Qt.Key.Key_Down)
+    QTest.keyClick(review.table, Qt.Key.Key_Delete)
+    assert listed(review)[1][3].startswith("Rejected")
+    until(lambda: review.editor.player.playback)
+    (timeline := review.editor.player.timeline).setFocus()
+    for key in (*[Qt.Key.Key_Right] * 6, Qt.Key.Key_I):
+        QTest.keyClick(timeline, key)
+    assert review.editor.take.edited_trim.start == pytest.approx(6 / 30, abs=0.01)
 
 
 def test_a_job_that_fails_says_why(open_page, corpus, until, monkeypatch):

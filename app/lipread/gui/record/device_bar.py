@@ -17,7 +17,7 @@ from lipread.session.modes.recording import RecordingMode
 from lipread.session.settings import LONGEST_COUNTDOWN
 
 _CAMERA_MODES = (Mode(1920, 1080), Mode(1280, 720), Mode(1280, 720, 60), Mode(640, 480))
-_LEAST_CHARACTERS = 7  # that a list shows of its choice on a small screen
+_LEAST_CHARACTERS = 4  # that a list shows of its choice on a small screen
 
 
 def shrinkable(box: QComboBox) -> QComboBox:

@@ -51,7 +51,7 @@ class JobsTab(QWidget):
             _card(
                 "Evaluate",
                 "Measure how well these prompts can be read, and open the report.",
-                *(self.protocols, self._about, button("E&valuate", self._evaluate, "activity")),
+                *(self.protocols, self._about, button("Ev&aluate", self._evaluate, "activity")),
             ),
             _card(
                 "Export",

@@ -24,7 +24,7 @@ class LevelMeter(QWidget):
         self.bar = QProgressBar(minimum=_FLOOR_DECIBELS, maximum=0, textVisible=False)
         named(self.bar, "Microphone level").setFixedSize(*_BAR_SIZE)
         self.verdict = label(wrap=False, tone="muted")
-        layout = row(self.verdict, self.bar)
+        layout = row(label("Microphone", wrap=False), self.bar, self.verdict)
         layout.setContentsMargins(0, 0, 0, 0)
         self.setLayout(layout)
         timer = QTimer(self, interval=_REFRESH_INTERVAL)
@@ -39,6 +39,6 @@ class LevelMeter(QWidget):
         decibels = 20 * log10(peak) if peak else _FLOOR_DECIBELS
         self.bar.setValue(round(min(max(decibels, _FLOOR_DECIBELS), 0)))
         is_clipped = peak >= CLIPPED_AMPLITUDE
-        quiet_or_fine = "Silent" if peak <= SILENT_AMPLITUDE else "Level"
-        self.verdict.setText("Too loud" if is_clipped else quiet_or_fine)
+        silence = "Silent" if peak <= SILENT_AMPLITUDE else ""
+        self.verdict.setText("Too loud" if is_clipped else silence)
         set_tone(self.verdict, "warning" if is_clipped else "muted")

@@ -40,7 +40,7 @@ class RecordPage(QWidget):
             QTimer.singleShot(0, self, lambda: self.open_corpus(folder))
 
     def _lay_out(self) -> None:
-        tabs = {"Record": self.record, "Review": self.review, "Train and export": self.jobs}
+        tabs = {"Re&cord": self.record, "Re&view": self.review, "Train and &export": self.jobs}
         for name, tab in tabs.items():
             self.tabs.addTab(tab, name)
             if contents := tab.layout():
@@ -90,7 +90,7 @@ class RecordPage(QWidget):
         self._open_first.setVisible(not has_corpus)
         self._open_other.setVisible(has_corpus)
         for tab in (self.review, self.jobs):
-            self.tabs.setTabEnabled(self.tabs.indexOf(tab), has_corpus)
+            self.tabs.setTabVisible(self.tabs.indexOf(tab), has_corpus)
 
     def _enter_tab(self) -> None:
         if self.tabs.currentWidget() is self.record:

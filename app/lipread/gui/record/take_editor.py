@@ -17,6 +17,7 @@ from lipread.recording.review import REJECTED, UNLIKE, Review
 from lipread.tracking.utterance import RATE
 
 _PROMPT_SCALE = 1.3  # times the size of ordinary text
+_NARROWEST_BOX = 120  # points: Qt would keep room for more digits than a take's seconds have
 
 
 class TakeEditor(QWidget):
@@ -65,7 +66,7 @@ class TakeEditor(QWidget):
                 rejected = ", rejected" if each.is_rejected else ""
                 self.versions.addItem(f"Version {each.version}{rejected}", each.version)
             self.versions.setCurrentIndex(self.versions.findData(take.version))
-            self.versions.setEnabled(len(versions) > 1)
+            self.versions.setVisible(len(versions) > 1)
             self.reject.setText("Restore" if take.is_rejected else "Reject")
             set_icon(self.reject, "undo-2" if take.is_rejected else "x")
         self._show_trim()
@@ -92,6 +93,7 @@ class TakeEditor(QWidget):
 
     def _mark_box(self, mark: str, prefix: str) -> QDoubleSpinBox:
         box = QDoubleSpinBox(prefix=prefix, suffix=" s", singleStep=1 / RATE)
+        box.setMinimumWidth(_NARROWEST_BOX)
         box.setKeyboardTracking(False)  # or each digit that is typed would be saved
         box.valueChanged.connect(partial(self._move_mark, mark))
         return named(box, f"The trim's {mark}")
