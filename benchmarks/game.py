@@ -30,6 +30,8 @@ _ROUNDS_PER_SPEAKER, _TYPED_ROUNDS, _HANDS_PER_GRIMACE = 200, 1000, 50
 _OWN_WORDS_PER_SPEAKER = 4
 
 Speakers = Iterable[tuple[Model, list[Take]]]
+Takes = Mapping[str, Sequence[Utterance | None]]
+"""A player's ways to say each card; None where no speech was found in a clip."""
 
 
 def _outcome(verdict: Verdict, picked: str | None) -> str:
@@ -37,14 +39,16 @@ def _outcome(verdict: Verdict, picked: str | None) -> str:
 
 
 def _play(
-    reader: Reader, takes: Mapping[str, Sequence[Utterance | None]], rounds: int, seed: int
+    reader: Reader, deck_cards: Sequence[str], takes: Takes, rounds: int, seed: int
 ) -> Iterator[str]:
-    """`takes` are the player's ways to say each card; None where no speech was found."""
-    deck, player = Deck(list(takes), reader.model, seed), random.Random(f"player {seed}")
+    """The player picks only cards that they have takes of, and lets a hand without any pass."""
+    deck, player = Deck(deck_cards, reader.model, seed), random.Random(f"player {seed}")
     evidence = cache(partial(Evidence, reader))
     for _ in range(rounds):
         cards = deck.deal()
-        picked = player.choice(cards)
+        if not (sayable := [card for card in cards if card in takes]):
+            continue
+        picked = player.choice(sayable)
         utterance = player.choice(takes[picked])
         if utterance and could_be_a_card(utterance, cards):
             yield _outcome(evidence(utterance).choose_among(cards), picked)
@@ -72,7 +76,7 @@ def _by_label(takes: Iterable[Take]) -> dict[str, list[Utterance]]:
 def _play_speakers(speakers: Speakers) -> Figures:
     outcomes: list[str] = []
     for seed, (model, takes) in enumerate(speakers):
-        outcomes += _play(Reader(model), _by_label(takes), _ROUNDS_PER_SPEAKER, seed)
+        outcomes += _play(Reader(model), model.labels, _by_label(takes), _ROUNDS_PER_SPEAKER, seed)
     return _figures(outcomes)
 
 
@@ -101,8 +105,11 @@ def typed_words() -> Figures:
     for clip in _clips("speech"):
         if "_" not in (word := clip.name.partition(".")[0]):
             takes[word].append(detector.detect_one(open_source(clip).frames()))
-    outcomes = list(_play(Reader(typed=list(takes)), takes, _TYPED_ROUNDS, seed=0))
-    return {"words": len(takes), "clips": sum(map(len, takes.values())), **_figures(outcomes)}
+    reader = Reader(typed=list(takes))
+    figures: Figures = {"words": len(takes), "clips": sum(map(len, takes.values()))}
+    for prefix, cards in (("", list(takes)), ("among the ready-made cards, ", reader.labels)):
+        figures |= _figures(list(_play(reader, cards, takes, _TYPED_ROUNDS, seed=0)), prefix)
+    return figures
 
 
 def grimaces() -> Figures:

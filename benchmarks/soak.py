@@ -84,10 +84,15 @@ def soak(window: Window, hours: float, visit_seconds: float) -> Figures:
     window.session.change_settings(event_ignored=tuple(set(COMMANDS) - set(_CARDS)))
     window.session.play(day)
     window.start_event()
-    game, finishes = window.view.game, set()
+    game, finishes = window.view.game, {}
     window.view.showNormal()
     window.view.resize(320, 180)  # painting would take most of the time, and is not on trial
-    window.bridge.tracked.connect(lambda: game.stage is Stage.FINISH and finishes.add(game.turn))
+
+    def note_finish() -> None:
+        if game.stage is Stage.FINISH:
+            finishes[game.turn] = game.visit.reader is not None
+
+    window.bridge.tracked.connect(note_finish)
     samples, began = [], time.perf_counter()
     for part in (0.5, 1):
         while day.clock < 3600 * hours * part and not seen[State.FAILED]:
@@ -99,6 +104,7 @@ def soak(window: Window, hours: float, visit_seconds: float) -> Figures:
         "words": seen["words"],
         "games played": window.session.settings.event_tally.games,
         "games finished": len(finishes),
+        "of those, with a word taught": sum(finishes.values()),
         "camera losses": seen[State.LOST],
         "failures": seen[State.FAILED],
         **dict(zip(("MB", "threads", "files"), zip(*samples))),

@@ -48,6 +48,7 @@ class EventSetupPage(QWidget):
         self.line = label()
         self.start = primary("&Start the game", self._start, "play")
         self._lay_out()
+        self.ensurePolished()  # or the list measures its rows without the theme's padding
         self._list_commands()
         self.commands.changed.connect(self._check)
         self.own_cards.textChanged.connect(self._check)
