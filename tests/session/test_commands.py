@@ -8,6 +8,7 @@ from lipread import Profiles
 from lipread.actions.bindings import Binding
 from lipread.errors import ChoiceError
 from lipread.recognition.lesson import Lesson
+from lipread.recognition.typed import MOST_TYPED
 from lipread.session.commands import add_typed, finish_renaming, remove_command, rename_command
 from lipread.session.presenting import switch_actions_on
 from lipread.session.settings import load_settings, save_settings
@@ -72,6 +73,14 @@ def test_one_unknown_word_adds_no_typed_command(start_headless):
     with pytest.raises(ChoiceError, match="accendi"):
         add_typed(session, ["lights on", "accendi"])
     assert session.settings.typed == ()
+
+
+def test_typed_commands_are_read_up_to_the_limit(start_headless):
+    app = start_headless()
+    add_typed(app.session, ["lights on"])
+    app.until(lambda: "lights on" in app.session.reader.active)
+    with pytest.raises(ChoiceError, match=f"At most {MOST_TYPED}"):
+        add_typed(app.session, [str(number) for number in range(MOST_TYPED)])
 
 
 def test_actions_stay_off_with_nothing_taught_or_a_removed_wake_command(start_headless):

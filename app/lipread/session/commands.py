@@ -6,6 +6,7 @@ from lipread.errors import ChoiceError
 from lipread.labels import checked, spelled_as_in
 from lipread.recognition.profile import Profiles
 from lipread.recognition.pronunciation import is_pronounceable, pronunciations
+from lipread.recognition.typed import MOST_TYPED
 from lipread.session.lesson_book import ProfileContents
 from lipread.session.session import Session
 
@@ -22,9 +23,14 @@ def all_commands(session: Session) -> list[str]:
 
 
 def add_typed(session: Session, labels: Sequence[str]) -> None:
-    """Have them read from their spelling. One unknown word raises `ChoiceError`, and adds none."""
+    """Have them read from their spelling. Adds all, or raises `ChoiceError` and adds none."""
     known, settings = all_commands(session), session.settings
     new = [label for label in labels if label not in known]
+    if len(settings.typed) + len(new) > MOST_TYPED:
+        raise ChoiceError(
+            f"At most {MOST_TYPED} commands can be read from their spelling. "
+            "Remove some, or teach these."
+        )
     for label in new:
         pronunciations(label)
     ignored = tuple(label for label in settings.ignored if label not in labels)
