@@ -17,6 +17,7 @@ _YEAR_3000 = 32_503_680_000  # in seconds since 1970: every system can show a da
 
 def lesson_arrays(lesson: Lesson) -> dict[str, Any]:
     arrays = {"label": lesson.label, **vars(lesson.utterance)}
+    del arrays["widths"]  # they are measured from the shapes when the lesson is read
     if lesson.taught_at is not None:
         arrays["taught_at"] = lesson.taught_at
     if lesson.is_talk:
