@@ -11,7 +11,8 @@ def click(parent, text):
     [button] = [
         each
         for each in parent.findChildren(QAbstractButton)
-        if each.isVisible() and each.text().replace("&", "").startswith(text)
+        if each.isVisible()
+        and (each.text() or each.accessibleName()).replace("&", "").startswith(text)
     ]
     assert button.isEnabled(), f"{text} is disabled"
     QTest.mouseClick(button, Qt.MouseButton.LeftButton)

@@ -21,15 +21,16 @@ def history(window):
 def test_from_camera_to_the_word_on_screen(window, mouth, scene, home):
     def has_green_word():
         picture = window.page.video.grab().toImage()
-        row = int(picture.height() * 0.89)
+        row = int(picture.height() * 0.86)
         return any(picture.pixelColor(x, row) == SUCCESS for x in range(picture.width()))
 
     assert not has_green_word()
     mouth(window, "next")
     page = window.page
-    assert page.video.accessibleDescription() == "next" and has_green_word()
-    assert [name for name, _ in page.votes.rows] == ["3D CNN", "SIF", "MIP", "LBP-TOP"]
-    assert len(page.guesses.rows) == 3 and "next" in page.history.list.item(0).text()
+    assert page.video.accessibleDescription() == "Next" and has_green_word()
+    assert {"3D CNN", "SIF", "MIP", "LBP-TOP"} <= {name for name, _ in page.how_it_reads.votes.rows}
+    assert "Next" in page.history.list.item(0).text()
+    assert [item.text() for item in page.commands.list.selectedItems()] == ["Next"]
     window.close()
     assert scene.open_now == 0
     assert stored_files(home) == ["settings.json"]
@@ -50,8 +51,8 @@ def test_the_line_says_what_to_change(window, scene, until):
 def test_with_no_camera_it_offers_the_demo(open_window, scene, until):
     scene.plugged = False
     window = open_window()
-    until(window.page.idle.isVisible)
-    click(window.page.idle, "Play the demo")
+    until(window.page.video.idle.isVisible)
+    click(window.page.video.idle, "Play the demo")
     until(lambda: history(window) == ["hello"])
     assert "Synthetic" in window.page.video.badge
 
@@ -88,15 +89,22 @@ def test_holding_space_marks_one_utterance(window, qtbot, scene, until):
 
 def test_choices_take_effect_and_are_remembered(open_window, mouth, until):
     window = open_window()
-    window.page.tabs.setCurrentIndex(1)
+    click(window, "How it reads")
+    click(window, "Choose…")
     click(window, "Words")
-    window.page.choices.engine.textActivated.emit("cnn")
+    engines = window.view.engine
+    engines.setCurrentIndex(engines.findData("cnn"))
+    engines.activated.emit(engines.currentIndex())
     until(lambda: window.session.reader.engine == "cnn")
-    mouth(window, "good bye")
-    assert window.page.video.accessibleDescription() == "not sure"
+    click(window, "Done")
+    assert not mouth(window, "good bye").accepted
+    assert window.page.video.accessibleDescription().endswith("?")
+    assert window.page.commands.list.count() == len(WORDS)
     window.close()
-    reader = open_window().session.reader
+    window = open_window()
+    reader = window.session.reader
     assert (reader.engine, tuple(reader.active)) == ("cnn", WORDS)
+    assert window.page.how_it_reads.isVisible()
 
 
 def test_closing_a_second_window_keeps_what_the_first_saved(open_window, scene):
@@ -104,7 +112,8 @@ def test_closing_a_second_window_keeps_what_the_first_saved(open_window, scene):
     first, second = open_window(), open_window()
     first.session.change_settings(wake_command="hello", bindings={"web": Binding("key", "b")})
     first.close()
-    second.page.choices.mirror.setChecked(False)
+    second.show_settings()
+    second.view.mirror.setChecked(False)
     second.close()
     stored = load_settings()[0]
     assert (stored.wake_command, stored.mirror, "web" in stored.bindings) == ("hello", False, True)
@@ -121,12 +130,10 @@ def test_a_damaged_lesson_is_named_and_the_rest_are_used(window, until):
     until(lambda: "lights on" in window.session.reader.active)
 
 
-def test_a_correction_is_learned_and_undone(window, mouth, until, qtbot):
+def test_a_correction_is_learned_and_undone(window, mouth, until):
     mouth(window, "hello")
-    rows = window.page.history.list
-    place = rows.visualItemRect(rows.item(0)).center()
-    qtbot.mouseClick(rows.viewport(), Qt.MouseButton.LeftButton, pos=place)
-    choose(window.page.history.menu, "Not a command")
+    click(window, "Other")
+    choose(window.page.guess_bar.menu, "Not a command")
     until(lambda: window.session.reader.templates)
     assert not mouth(window, "hello").accepted
     click(window, "Undo")

@@ -5,6 +5,7 @@ from collections.abc import Generator
 from contextlib import suppress
 from decimal import Decimal
 from functools import cache
+from itertools import islice
 from pathlib import Path
 
 import cv2
@@ -58,6 +59,9 @@ class FrameFolder:
         self.duration: float | None = None
 
     def frames(self) -> Generator[Frame, None, None]:
+        return self.frames_from(0)
+
+    def frames_from(self, start: float) -> Generator[Frame, None, None]:
         try:
             pictures = pictures_in(self.path)
         except OSError as error:
@@ -66,7 +70,7 @@ class FrameFolder:
             raise SourceError(f"{self.name}: the folder holds no pictures")
         self.duration = len(pictures) / self.fps
         white = cache(lambda: _white_level(pictures))
-        for index, path in enumerate(pictures):
+        for index, path in islice(enumerate(pictures), int(start * self.fps), None):
             image = _read(path)
             if image.dtype != np.uint8:
                 image = cv2.convertScaleAbs(image, alpha=255 / white())

@@ -2,7 +2,7 @@
 
 from collections.abc import Generator
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from lipread.arrays import Array
 from lipread.errors import SourceError
@@ -37,6 +37,14 @@ class Source(Protocol):
 
         Raises `SourceError` if it does not open, or is damaged or lost.
         """
+
+
+@runtime_checkable
+class Seekable(Protocol):
+    """A source that can leave out its beginning."""
+
+    def frames_from(self, start: float) -> Generator[Frame, None, None]:
+        """Like `frames`, with the same times, but most frames before `start` may be missing."""
 
 
 def refuse_above_8k(name: str, width: int, height: int) -> None:

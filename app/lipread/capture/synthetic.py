@@ -89,7 +89,11 @@ class SyntheticSpeaker:
         self.duration: float | None = clock
 
     def frames(self) -> Generator[Frame, None, None]:
-        yield from self.frames_at(np.arange(0, self.duration or 0, 1 / self._fps))
+        return self.frames_from(0)
+
+    def frames_from(self, start: float) -> Generator[Frame, None, None]:
+        times = np.arange(0, self.duration or 0, 1 / self._fps)
+        yield from self.frames_at(times[times >= start])
 
     def frames_at(self, times: Sequence[float] | Array) -> Iterator[Frame]:
         return (Frame(float(time), self.picture(time)) for time in times)

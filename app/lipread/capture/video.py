@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Generator, Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
@@ -45,6 +46,9 @@ class VideoFile:
         self.duration: float | None = None
 
     def frames(self) -> Generator[Frame, None, None]:
+        return self.frames_from(0)
+
+    def frames_from(self, start: float) -> Generator[Frame, None, None]:
         mirrored = None
         try:
             with self._open() as container:
@@ -54,6 +58,8 @@ class VideoFile:
                     refuse_above_8k(self.name, picture.width, picture.height)
                     if mirrored is None:
                         mirrored = _is_mirrored(picture)
+                        if start:
+                            _skip_ahead(container, stream, picture, start)
                     time = clock.time_of(*_stamps(picture, stream))
                     yield Frame(time, _upright(picture, stream, mirrored))
         except (av.FFmpegError, OSError) as error:
@@ -133,6 +139,15 @@ class VideoFile:
 def _is_joinable(container: InputContainer) -> bool:
     """Whether files of this format, such as MPEG-TS, may be put end to end."""
     return bool(container.format.flags & Flags.ts_discont.value)
+
+
+def _skip_ahead(
+    container: InputContainer, stream: VideoStream, first: av.VideoFrame, seconds: float
+) -> None:
+    """Go to a key frame at most this long after the first picture, if the stamps can tell where."""
+    if first.pts is not None and stream.time_base and not _is_joinable(container):
+        with suppress(av.FFmpegError):  # a file with no index is decoded all the way
+            container.seek(first.pts + int(seconds / stream.time_base), stream=stream)
 
 
 def _clock_for(container: InputContainer, stream: VideoStream) -> VideoClock:

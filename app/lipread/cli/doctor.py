@@ -18,7 +18,6 @@ _REINSTALL = "Install Lipread again, in a new virtual environment."
 # OpenCV, MediaPipe and ONNX Runtime need them, and Python for Windows does not bring them all.
 _VISUAL_CPP = ("msvcp140.dll", "msvcp140_1.dll", "vcruntime140_1.dll")
 _FRAMES_TESTED = 30
-_MIN_CAMERA_FPS = 14  # lips are tracked at 15, which cameras miss by a little
 
 
 class Finding(NamedTuple):
@@ -104,6 +103,7 @@ def _check_camera() -> Finding:
 
     from lipread.capture.camera import PREFIX, Camera
     from lipread.capture.camera_list import find_camera, list_cameras
+    from lipread.session.camera_check import LEAST_CAMERA_FPS
     from lipread.session.settings import load_settings
     from lipread.tracking.advice import Advice, advise_without_face
 
@@ -128,7 +128,7 @@ def _check_camera() -> Finding:
     rate = 1 / median(later.time - earlier.time for earlier, later in pairwise(frames))
     too_slow = "That is too slow to read lips well. Add light, or plug it in without a hub."
     fact = f"{name} sends {width}x{height} at {rate:.0f} fps."
-    return Finding(fact, too_slow if rate < _MIN_CAMERA_FPS else "")
+    return Finding(fact, too_slow if rate < LEAST_CAMERA_FPS else "")
 
 
 def _check_microphone() -> Finding:

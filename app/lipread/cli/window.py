@@ -34,7 +34,10 @@ def lipread(context: click.Context, source: str | None, kiosk: bool, tracker: st
     def begin(window: Window) -> None:
         from lipread.capture.sources import open_source
 
-        window.session.play(open_source(source or window.session.settings.camera))
+        if source or kiosk:
+            window.session.play(open_source(source or window.session.settings.camera))
+        else:
+            window.start()
         if kiosk:
             window.start_event()
 

@@ -20,6 +20,7 @@ class SessionBridge(QObject):
     tracked = Signal(object)
     reading = Signal(object)
     status = Signal(object)
+    paused = Signal(object)
     reader_changed = Signal(object)
     settings_changed = Signal(object)
     lessons_changed = Signal(object)
@@ -38,6 +39,7 @@ class SessionBridge(QObject):
             Topic.TRACKED: self.tracked,
             Topic.READING: self.reading,
             Topic.STATUS: self.status,
+            Topic.PAUSED: self.paused,
             Topic.READER: self.reader_changed,
             Topic.SETTINGS: self.settings_changed,
             Topic.LESSONS: self.lessons_changed,

@@ -21,10 +21,8 @@ class Page(NamedTuple):
 
 
 PAGES = (
-    Page(
-        "Teach", "graduation-cap", getattr(teach, "open_page", lambda _, w: w.teach()), teach.VIEWS
-    ),
+    Page("Teach", "graduation-cap", teach.open_page, teach.VIEWS),
     Page("Speak", "volume-2", speak.open_page, speak.VIEWS),
     Page("Event", "party-popper", event.open_page, event.VIEWS),
-    Page("Record", "video", getattr(record, "open_page", lambda _, w: w.record()), record.VIEWS),
+    Page("Record", "video", record.open_page, record.VIEWS),
 )

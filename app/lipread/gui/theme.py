@@ -5,10 +5,10 @@ from functools import cache
 from importlib.resources import files
 from string import Template
 
-from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtCore import QByteArray, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QAbstractButton, QApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication, QPushButton
 
 # For what is painted on video or on a stage, which is dark in both themes.
 SUCCESS, WARNING = QColor("#4ade80"), QColor("#fbbf24")
@@ -17,6 +17,8 @@ ACCENT = QColor("#2563eb")
 
 _RESOURCES = files("lipread.resources")
 _ICON_PIXELS = 96  # the largest icon shown, 48 points, at 200%
+_BUTTON_ICON_SIZE = 16  # points
+_WIDTH_WITH_GAP = 1.25  # of an icon that text follows, over its height
 _LEAST_FONT_SIZE = 10.0  # points; some desktops' default of 9 is hard to read from a webcam's reach
 
 
@@ -106,21 +108,27 @@ def set_icon(button: QAbstractButton, name: str) -> None:
     """Give a button an icon that follows the theme and the button's state."""
     theme = colours()
     is_primary = button.property("kind") == "primary"
-    states = icon(name, theme.on_accent if is_primary else theme.text)
-    states.addPixmap(_icon_pixmap(name, theme.disabled), QIcon.Mode.Disabled)
+    # Qt sets a push button's text hard against its icon, so the icon brings its own gap.
+    is_bare = button.property("kind") == "quiet" and not button.text()
+    has_gap = isinstance(button, QPushButton) and not is_bare
+    if has_gap:
+        button.setIconSize(QSize(round(_BUTTON_ICON_SIZE * _WIDTH_WITH_GAP), _BUTTON_ICON_SIZE))
+    states = QIcon(_icon_pixmap(name, theme.on_accent if is_primary else theme.text, has_gap))
+    states.addPixmap(_icon_pixmap(name, theme.disabled, has_gap), QIcon.Mode.Disabled)
     if button.isCheckable() and not is_primary:
-        states.addPixmap(_icon_pixmap(name, theme.accent_text), state=QIcon.State.On)
+        states.addPixmap(_icon_pixmap(name, theme.accent_text, has_gap), state=QIcon.State.On)
     button.setProperty("iconName", name)
     button.setIcon(states)
 
 
 @cache
-def _icon_pixmap(name: str, colour: str) -> QPixmap:
+def _icon_pixmap(name: str, colour: str, has_gap: bool = False) -> QPixmap:
     drawing = (_RESOURCES / "icons" / f"{name}.svg").read_bytes()
-    pixmap = QPixmap(_ICON_PIXELS, _ICON_PIXELS)
+    pixmap = QPixmap(round(_ICON_PIXELS * (_WIDTH_WITH_GAP if has_gap else 1)), _ICON_PIXELS)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
-        QSvgRenderer(QByteArray(drawing.replace(b"currentColor", colour.encode()))).render(painter)
+        renderer = QSvgRenderer(QByteArray(drawing.replace(b"currentColor", colour.encode())))
+        renderer.render(painter, QRectF(0, 0, _ICON_PIXELS, _ICON_PIXELS))
     return pixmap
 
 

@@ -1,45 +1,49 @@
-"""The main window: the reading page, or the view of whichever other mode the session is in."""
+"""The main window: the side bar, and beside it the page of whichever mode the session is in."""
 
 from functools import partial
 
-from PySide6.QtCore import QByteArray, QEvent
+from PySide6.QtCore import QByteArray, QEvent, Qt
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
     QDropEvent,
+    QGuiApplication,
     QKeyEvent,
     QKeySequence,
     QShortcut,
 )
-from PySide6.QtWidgets import QDialog, QFileDialog, QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QDialog, QMainWindow, QStackedWidget, QWidget
 
 from lipread.capture.sources import open_source
 from lipread.capture.synthetic import SyntheticSpeaker
-from lipread.capture.video import SUFFIXES
-from lipread.gui.actions.bar import ActionsBar
 from lipread.gui.bridge import SessionBridge, Views
-from lipread.gui.pages import PAGES
+from lipread.gui.guide.page import GuidePage
+from lipread.gui.help.dialog import HelpDialog
+from lipread.gui.pages import PAGES, Page
+from lipread.gui.read.actions_banner import ActionsBanner
 from lipread.gui.read.page import ReadPage
-from lipread.gui.teach.profile_menu import ProfileMenu
+from lipread.gui.settings.page import SettingsPage
 from lipread.gui.theme import apply_theme
-from lipread.gui.widgets.camera_picker import CameraPicker
-from lipread.gui.widgets.controls import button, is_space
+from lipread.gui.widgets.controls import is_space
 from lipread.gui.widgets.full_screen import FullScreenView
-from lipread.gui.widgets.layouts import STRETCH, column, panel, row
+from lipread.gui.widgets.layouts import column, panel, row
 from lipread.gui.widgets.messages import show_error
 from lipread.gui.widgets.side_bar import SideBar
 from lipread.session.modes.event import EventMode
+from lipread.session.modes.guide import GuideMode
 from lipread.session.modes.mode import Mode
 from lipread.session.modes.recording import RecordingMode
-from lipread.session.modes.teaching import TeachingMode
 from lipread.session.settings import Settings
-from lipread.tracking.status import State, Status
 
-VIEWS: Views = {mode: view for page in PAGES for mode, view in page.views.items()}
+VIEWS: Views = {
+    GuideMode: GuidePage,
+    **{mode: view for page in PAGES for mode, view in page.views.items()},
+}
 """The view of each mode but reading."""
 
 _FAULTS_SHOWN = 6  # more would push the button of a message off a small screen
-_FIRST_SIZE = 1240, 690  # fits a screen of 1280x720
+_FIRST_SIZE = 1240, 690  # on a screen that has room for it
+_MOST_OF_SCREEN = 0.94  # leaves room for the title bar
 
 
 class Window(QMainWindow):
@@ -51,56 +55,48 @@ class Window(QMainWindow):
         self.bridge = SessionBridge(settings, tracker, self)
         self.session = self.bridge.session
         self.view: QWidget | None = None
-        """That of the present mode; None while reading."""
-        offers = [button("Open a video…", self._pick_video), button("Play the demo", self.demo)]
-        self.page = ReadPage(self.bridge, offers)
-        self.cameras, self.profiles = CameraPicker(), ProfileMenu(self.session)
-        self.actions_bar = ActionsBar(self.bridge)
+        """That of the present mode, or the settings; None while the reading page shows."""
+        self.side_bar, self.banner = SideBar(), ActionsBanner(self.bridge)
+        self.page = ReadPage(self.bridge, self.show_settings)
+        self.profiles, self.actions_bar = self.page.profiles, self.page.actions_bar
         self._lay_out()
         self._connect()
         self.resize(*_FIRST_SIZE)
+        self.resize(self.size().boundedTo(self.screen().availableSize() * _MOST_OF_SCREEN))
         self.restoreGeometry(QByteArray.fromBase64(settings.geometry.encode()))
-        self.page.video.setFocus()
+        self.page.setFocus()
 
     def _lay_out(self) -> None:
-        bar = row(
-            self.cameras,
-            button("Open &video…", self._pick_video),
-            button("&Demo", self.demo),
-            STRETCH,
-            self.profiles,
-            self.actions_bar,
-        )
-        bar.setContentsMargins(9, 9, 9, 0)
-        self._pages = QStackedWidget()
-        self._pages.addWidget(panel(column(bar, self.page)))
-        self.side_bar = SideBar()
-        self.side_bar.add("Read", "scan-face", "Ctrl+1", lambda: self.session.mode.leave())
+        self.side_bar.add("Read", "scan-face", "Ctrl+1", self.show_reading_page)
         for number, page in enumerate(PAGES, 2):
-            opener = partial(page.open, self.session, self)
-            self.side_bar.add(page.name, page.icon, f"Ctrl+{number}", opener)
+            self.side_bar.add(page.name, page.icon, f"Ctrl+{number}", partial(self._open, page))
         self.side_bar.add_gap()
+        self.side_bar.add("Settings", "settings", "Ctrl+,", self.show_settings)
+        self.side_bar.add("Help", "circle-question-mark", "F1", self.show_help)
         self.side_bar.mark("Read")
-        frame = row(self.side_bar, self._pages)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.page)
+        frame = row(self.side_bar, column(self.banner, self._pages))
         frame.setSpacing(0)
         self.setCentralWidget(panel(frame))
 
     def _connect(self) -> None:
-        self.cameras.picked.connect(self._use_camera)
-        self.bridge.status.connect(self._show_source)
-        self.bridge.lessons_changed.connect(self.profiles.refresh)
         self.bridge.mode_entered.connect(self._show_mode)
         self.bridge.faults.connect(self._show_faults)
-        QShortcut(QKeySequence.StandardKey.Open, self, self._pick_video)
-        QShortcut(QKeySequence.StandardKey.Undo, self.page, self.page.history.undo.click)
-        QShortcut(QKeySequence("Ctrl+Q"), self, self.close)
+        self.bridge.settings_changed.connect(self._apply_theme)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
+        QShortcut(QKeySequence.StandardKey.Open, self.page, self.page.pick_video)
+        QShortcut("F11", self, self._toggle_full_screen)
+        QShortcut("Ctrl+Q", self, self.close)
+
+    def start(self) -> None:
+        """Open the usual camera; at the first start, with the guide."""
+        self.session.play_camera()
+        if not self.session.settings.has_seen_guide:
+            self.session.enter(GuideMode(self.session))
 
     def demo(self) -> None:
         self.session.play(SyntheticSpeaker())
-
-    def teach(self) -> None:
-        if self.session.reader:
-            self.session.enter(TeachingMode(self.session))
 
     def record(self, folder: str = "") -> None:
         self.session.enter(RecordingMode(self.session, folder))
@@ -108,14 +104,36 @@ class Window(QMainWindow):
     def start_event(self) -> None:
         self.session.enter(EventMode(self.session))
 
+    def show_reading_page(self) -> None:
+        if self.session.mode is self.session.reading_mode:
+            self._show_view(None, "Read")
+        else:
+            self.session.mode.leave()
+
+    def show_settings(self) -> None:
+        self.show_reading_page()
+        self._show_view(SettingsPage(self.bridge, self.show_reading_page), "Settings")
+
+    def show_help(self) -> None:
+        HelpDialog(self.session, self).open()
+
+    def _open(self, page: Page) -> None:
+        """A second click must not throw away what the user is doing on that page."""
+        if type(self.session.mode) not in page.views:
+            page.open(self.session, self)
+
     def _show_mode(self, mode: Mode) -> None:
+        make_view = VIEWS.get(type(mode))
+        name = next((page.name for page in PAGES if type(mode) in page.views), "Read")
+        self._show_view(make_view(mode, self.bridge, self) if make_view else None, name)
+
+    def _show_view(self, view: QWidget | None, name: str) -> None:
         """A dialog opens over the window, a full screen replaces it, and a page goes inside it."""
         was_hidden = isinstance(self.view, FullScreenView)
         self._close_view()
-        self._pages.setCurrentIndex(0)
-        self.side_bar.mark(next((p.name for p in PAGES if type(mode) in p.views), "Read"))
-        make_view = VIEWS.get(type(mode))
-        view = self.view = make_view(mode, self.bridge, self) if make_view else None
+        self.view = view
+        self.side_bar.mark(name)
+        self._pages.setCurrentWidget(self.page)
         if isinstance(view, FullScreenView):
             view.present()
             self.hide()
@@ -124,8 +142,10 @@ class Window(QMainWindow):
             self.show()
         if isinstance(view, QDialog):
             view.open()
-        elif view:
-            self._pages.setCurrentIndex(self._pages.addWidget(view))
+        else:
+            if view:
+                self._pages.setCurrentIndex(self._pages.addWidget(view))
+            (view or self.page).setFocus()
 
     def _close_view(self) -> None:
         view, self.view = self.view, None
@@ -138,31 +158,25 @@ class Window(QMainWindow):
         text = "\n\n".join([*shown, f"And {len(rest)} more."] if rest else shown)
         show_error(self.view if self.view and self.view.isWindow() else self, text)
 
-    def _show_source(self, status: Status) -> None:
-        if status.state is State.OPENING and self.session.source:
-            self.cameras.show_source(self.session.source.name)
+    def _apply_theme(self) -> None:
+        apply_theme(self.session.settings.appearance)
 
-    def _use_camera(self, name: str) -> None:
-        self.session.change_settings(camera=name)
-        self.session.play_camera()
-
-    def _pick_video(self) -> None:
-        if self.session.mode.plays_files:
-            kinds = f"Videos ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
-            name, _ = QFileDialog.getOpenFileName(self, "Open a video", "", kinds)
-            if name:
-                self.session.play(open_source(name))
+    def _toggle_full_screen(self) -> None:
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         urls = event.mimeData().urls()
         event.setAccepted(bool(urls) and urls[0].isLocalFile() and self.session.mode.plays_files)
 
     def dropEvent(self, event: QDropEvent) -> None:
+        self.show_reading_page()
         self.session.play(open_source(event.mimeData().urls()[0].toLocalFile()))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if is_space(event):
             self.session.hold(True)
+        elif event.key() == Qt.Key.Key_Escape and self.isFullScreen():
+            self._toggle_full_screen()
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         if is_space(event):

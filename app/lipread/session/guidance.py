@@ -4,9 +4,10 @@ from lipread.tracking.advice import Advice
 from lipread.tracking.detector import NO_FACE, TrackedFrame
 from lipread.tracking.status import State, Status
 
-_ADVICE_DELAY = (
-    0.5  # seconds that advice must hold before it shows, so that the line does not flicker
-)
+CAMERA_PAUSED = "camera paused"
+"""The detail of the status with which a camera ends when the user pauses it."""
+
+_ADVICE_DELAY = 0.5  # seconds that advice must hold before it shows, lest the line flicker
 
 
 class Guidance:
@@ -38,6 +39,8 @@ class Guidance:
                 return f"No camera ({detail}). Still trying."
             case State.FAILED:
                 return detail
+            case State.ENDED if detail == CAMERA_PAUSED:
+                return "The camera is off, and free for other programs."
             case State.ENDED if advice and advice is not Advice.NO_FACE:
                 return f"The video has ended. {advice.value}"
             case State.ENDED if detail == NO_FACE:

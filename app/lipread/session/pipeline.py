@@ -14,7 +14,7 @@ from contextlib import closing, suppress
 from queue import Empty, Full, Queue
 from typing import TypeAlias, TypeVar
 
-from lipread.capture.frame import Frame, Source
+from lipread.capture.frame import Frame, Seekable, Source
 from lipread.errors import LipreadError, SourceError
 from lipread.recognition.reader import Reader
 from lipread.recognition.reading import Reading
@@ -50,9 +50,15 @@ class Pipeline:
         reader: Reader | None,
         listener: Callable[[Event], None],
         tracker: str = "mediapipe",
+        start: float = 0.0,
     ) -> None:
-        """`listener` is called on the pipeline's threads, and must be quick."""
-        self.source = source
+        """`listener` is called on the pipeline's threads, and must be quick.
+
+        A recording is played from `start` seconds on.
+        """
+        self.source, self._start = source, start
+        self.paused = False
+        """Set it to hold a recording at its present frame. A camera cannot be held."""
         self.reader = reader
         """May be replaced at any time. Utterances wait while there is none."""
         self.held = False
@@ -108,9 +114,15 @@ class Pipeline:
             self._sleep(_RETRY_INTERVAL)
 
     def _play(self) -> None:
-        began = None
-        with closing(self.source.frames()) as frames:
+        began, source = None, self.source
+        opened = (
+            source.frames_from(self._start) if isinstance(source, Seekable) else source.frames()
+        )
+        with closing(opened) as frames:
             for frame in frames:
+                if not source.live and frame.time < self._start:
+                    self._sleep(0)
+                    continue
                 if began is None:
                     self._emit(Status(State.RUNNING))
                     self._emit(frame)
@@ -120,6 +132,9 @@ class Pipeline:
                 if self.source.live:
                     self._put_dropping_oldest(frame)
                 else:
+                    while self.paused:
+                        self._sleep(_STOP_CHECK_INTERVAL)
+                        began = time.perf_counter() - frame.time
                     self._sleep(began + frame.time - time.perf_counter())
                     self._put(self._frames, frame)
                 self._emit(frame)

@@ -28,14 +28,18 @@ class Player:
         self._frame_waiting = threading.Event()
         self._is_closed = False
 
-    def play(self, source: Source, reader: Reader | None) -> None:
+    def play(
+        self, source: Source, reader: Reader | None, start: float = 0.0, paused: bool = False
+    ) -> None:
+        """`start`, in seconds, and `paused` are for recordings."""
         self.stop()
         if self._is_closed:
             return
         self._frame_waiting.clear()
         pipeline = self.pipeline = Pipeline(
-            source, reader, lambda event: self._send(pipeline, event), self._tracker
+            source, reader, lambda event: self._send(pipeline, event), self._tracker, start
         )
+        pipeline.paused = paused
         self._switcher.submit(self._start, pipeline)
 
     def stop(self) -> None:

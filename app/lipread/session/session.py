@@ -15,7 +15,7 @@ from lipread.recognition.model_files import load_model
 from lipread.recognition.profile import Profiles
 from lipread.recognition.reader import Reader
 from lipread.recognition.reading import Reading
-from lipread.session.guidance import Guidance
+from lipread.session.guidance import CAMERA_PAUSED, Guidance
 from lipread.session.history import History
 from lipread.session.lesson_book import LessonBook, ProfileContents, read_profile
 from lipread.session.modes.mode import Mode
@@ -27,7 +27,7 @@ from lipread.session.settings import Settings, save_settings
 from lipread.session.topics import Listener, Topic
 from lipread.session.workers import Post, Worker, describe_fault
 from lipread.tracking.detector import TrackedFrame
-from lipread.tracking.status import Status
+from lipread.tracking.status import State, Status
 
 
 class Session:
@@ -47,7 +47,10 @@ class Session:
         """That of the model in use. The settings may name one that would not load."""
         self.now = 0.0
         """The time of the latest tracked frame, in seconds on the source's clock."""
+        self.position = 0.0
+        """The time of the frame that is shown, or that is being sought."""
         self.is_closed = False
+        self._paused_camera: Source | None = None
         self.guidance, self.history = Guidance(), History()
         self.lesson_book = LessonBook(self._note_lessons)
         self.worker = Worker(post, self.report)
@@ -76,6 +79,8 @@ class Session:
         """Stop the present mode, and route events to this one."""
         self.mode.stop()
         self.mode = mode
+        if mode is not self.reading_mode:
+            self.resume()  # only the reading page has a button for that
         mode.start()
         self._refresh_reader()
         self.announce(Topic.MODE_ENTERED, mode)
@@ -84,6 +89,7 @@ class Session:
     def _route(self, event: Event) -> None:
         match event:
             case Frame():
+                self.position = event.time
                 self.announce(Topic.FRAME, event)
             case TrackedFrame():
                 self.now = event.time
@@ -114,20 +120,54 @@ class Session:
         """Whether the source is a camera."""
         return self.source is not None and self.source.live
 
+    @property
+    def is_paused(self) -> bool:
+        pipeline = self._player.pipeline
+        return pipeline.paused if pipeline else self._paused_camera is not None
+
     def play(self, source: Source) -> None:
         """Switch to a source, unless it is playing already."""
         if source is not self.source:
-            self._player.play(source, self.reader)
+            self._play(source)
 
     def play_camera(self) -> None:
         self.play(open_source(self.settings.camera))
 
     def restart_source(self) -> None:
         if self.source:
-            self._player.play(self.source, self.reader)
+            self._play(self.source)
 
     def stop_source(self) -> None:
         self._player.stop()
+
+    def pause(self) -> None:
+        """A recording is held where it is. A camera is freed for other programs."""
+        if self.is_live:
+            self._paused_camera = self.source
+            self._player.stop()
+            self._route(Status(State.ENDED, CAMERA_PAUSED))
+        self._set_paused(True)
+
+    def resume(self) -> None:
+        if self._paused_camera:
+            self._play(self._paused_camera)
+        elif self.is_paused:
+            self._set_paused(False)
+
+    def seek(self, seconds: float) -> None:
+        """Go to a time in the present recording. If it was paused, it stays so."""
+        if self.source and not self.is_live:
+            self._play(self.source, max(seconds, 0), self.is_paused)
+
+    def _play(self, source: Source, start: float = 0.0, paused: bool = False) -> None:
+        self.position, self._paused_camera = start, None
+        self._player.play(source, self.reader, start, paused)
+        self.announce(Topic.PAUSED, paused)
+
+    def _set_paused(self, paused: bool) -> None:
+        if pipeline := self._player.pipeline:
+            pipeline.paused = paused
+        self.announce(Topic.PAUSED, self.is_paused)
 
     def hold(self, held: bool) -> None:
         """While held, whatever is said is one utterance."""

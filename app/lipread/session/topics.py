@@ -16,6 +16,8 @@ class Topic(Enum):
     """A `Reading`, provisional or final."""
     STATUS = auto()
     """The source's `Status`."""
+    PAUSED = auto()
+    """Whether the source is paused."""
     READER = auto()
     """The `Reader` that has just taken over."""
     SETTINGS = auto()
@@ -23,7 +25,7 @@ class Topic(Enum):
     LESSONS = auto()
     """The `LessonBook`, after its profile or its lessons changed."""
     HISTORY = auto()
-    """The `Entry` that was added to the history."""
+    """The `Entry` that was added to the history, or that a replay has read again."""
     MODE_ENTERED = auto()
     """The `Mode` that has just begun."""
     MODE_CHANGED = auto()

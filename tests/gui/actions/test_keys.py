@@ -157,9 +157,9 @@ def test_a_key_typed_beside_do_nothing_is_bound(window):
 
 
 def test_no_key_goes_to_lipreads_own_window(window, keys, command, until):
-    slider = window.page.choices.sensitivity
     click(window, "Actions are off")
-    window.page.tabs.setCurrentIndex(2)
+    window.show_settings()
+    slider = window.view.sensitivity
     focus(window.winId())
     slider.setFocus()
     until(slider.hasFocus)

@@ -1,14 +1,14 @@
-"""The history: copy it, save it, or click a row to correct it."""
+"""The history: copy it, save it, or click a row to see it again."""
 
-from functools import partial
 from pathlib import Path
 
-from PySide6.QtGui import QCursor, QGuiApplication
-from PySide6.QtWidgets import QFileDialog, QListWidget, QListWidgetItem, QMenu, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFileDialog, QListWidget, QListWidgetItem, QStackedWidget, QWidget
 
 from lipread.gui.bridge import SessionBridge
-from lipread.gui.widgets.controls import button, keeps_space_free, label, literal, named
-from lipread.gui.widgets.layouts import column, row
+from lipread.gui.widgets.controls import capitalised, icon_button, keeps_space_free, label, named
+from lipread.gui.widgets.layouts import STRETCH, card, column, row
 from lipread.gui.widgets.messages import showing_errors
 from lipread.recognition.lesson import NOT_A_COMMAND
 from lipread.session.history import Entry
@@ -17,70 +17,73 @@ from lipread.session.history import Entry
 class HistoryPanel(QWidget):
     def __init__(self, bridge: SessionBridge) -> None:
         super().__init__()
-        self._session = bridge.session
+        self._history, self._mode = bridge.session.history, bridge.session.reading_mode
         self.list = keeps_space_free(named(QListWidget(), "History"))
-        self.list.itemClicked.connect(self._offer_corrections)
-        self.list.itemActivated.connect(self._offer_corrections)
-        self.menu = QMenu(self)
-        self.undo = button("Undo", self._undo)
-        self.copy = button("Copy", self._copy)
-        self.save = button("Save…", self._save)
-        buttons = row(self.undo, self.copy, self.save, button("Clear", self._clear))
-        hint = label("Click a row to correct it. Lipread learns from that.", 0.9)
-        self.setLayout(column(self.list, hint, buttons))
-        self.refresh()
-        bridge.entry_added.connect(self.add)
-        bridge.lessons_changed.connect(self.refresh)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.itemClicked.connect(self._revisit)
+        self.list.itemActivated.connect(self._revisit)
+        self._buttons = (
+            icon_button("Copy the history", self._copy, "copy"),
+            icon_button("Save the history", self._save, "download"),
+            icon_button("Clear the history", self._mode.clear_history, "trash-2"),
+        )
+        hint = label("What Lipread reads is listed here.", tone="muted")
+        hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._body = QStackedWidget()
+        self._body.addWidget(card(column(hint)))
+        self._body.addWidget(self.list)
+        heading = row(label("History", bold=True, wrap=False), STRETCH, *self._buttons)
+        layout = column(heading, self._body)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(2)
+        self.setLayout(layout)
+        self._shown: list[tuple[Entry, str]] = []  # oldest first, as the history has them
+        self._refresh()
+        bridge.mode_changed.connect(self._refresh)
 
-    def add(self, entry: Entry) -> None:
-        self.list.insertItem(0, _line(entry))
-        self.list.takeItem(len(self._session.history.entries))
-
-    def refresh(self) -> None:
-        self.list.clear()
-        self.list.addItems([_line(entry) for entry in reversed(self._session.history.entries)])
-        self.undo.setEnabled(self._session.lesson_book.can_undo)
-
-    def _offer_corrections(self, item: QListWidgetItem) -> None:
-        if self._session.reader is None or self.menu.isVisible():
+    def _refresh(self) -> None:
+        """Only the rows that differ are touched, so that the list keeps its place."""
+        if self._mode.latest and not self._mode.latest.final:
             return
-        entry = self._session.history.entries[-1 - self.list.row(item)]
-        likeliest = [guess.label for guess in entry.reading.guesses]
-        rest = [name for name in self._session.reader.labels if name not in likeliest]
-        self.menu.clear()
-        for group in (likeliest, [NOT_A_COMMAND], rest):
-            for name in group:
-                text = "Not a command" if name == NOT_A_COMMAND else literal(name)
-                self.menu.addAction(text, partial(self._correct, entry, name))
-            self.menu.addSeparator()
-        below = self.list.mapToGlobal(self.list.visualItemRect(item).bottomLeft())
-        self.menu.popup(QCursor.pos() if self.list.underMouse() else below)
+        entries, shown = self._history.entries, self._shown
+        while shown and (not entries or shown[0][0] is not entries[0]):
+            shown.pop(0)
+            self.list.takeItem(len(shown))
+        for index, entry in enumerate(entries):
+            line = _line(entry)
+            if index == len(shown):
+                shown.append((entry, line))
+                self.list.insertItem(0, line)
+            elif shown[index][1] != line:
+                shown[index] = entry, line
+                self.list.item(len(shown) - 1 - index).setText(line)
+        self.list.clearSelection()
+        if self._mode.entry in entries:
+            self.list.item(len(shown) - 1 - entries.index(self._mode.entry)).setSelected(True)
+        self._body.setCurrentIndex(bool(entries))
+        for each in self._buttons:
+            each.setEnabled(bool(entries))
 
-    def _correct(self, entry: Entry, name: str) -> None:
-        with showing_errors(self):
-            self._session.lesson_book.correct(entry, name)
-        self.refresh()
-
-    def _undo(self) -> None:
-        with showing_errors(self):
-            self._session.lesson_book.undo()
-        self.refresh()
+    def _revisit(self, item: QListWidgetItem) -> None:
+        self._mode.revisit(self._shown[-1 - self.list.row(item)][0])
 
     def _copy(self) -> None:
-        QGuiApplication.clipboard().setText(self._session.history.as_text())
+        QGuiApplication.clipboard().setText(self._history.as_text())
 
     def _save(self) -> None:
         kinds = "Text (*.txt);;Spreadsheet (*.csv)"
         name, _ = QFileDialog.getSaveFileName(self, "Save the history", "history.txt", kinds)
         if name:
             with showing_errors(self):
-                self._session.history.save(Path(name))
-
-    def _clear(self) -> None:
-        self._session.history.entries.clear()
-        self.refresh()
+                self._history.save(Path(name))
 
 
 def _line(entry: Entry) -> str:
-    note = f"{entry.reading.confidence:.0%}" if entry.correction is None else "corrected"
-    return f"{entry.when}   {entry.text}   ·  {note}"
+    if entry.correction == NOT_A_COMMAND:
+        words = "Not a command"
+    elif entry.correction is not None:
+        words = f"{capitalised(entry.correction)} (learned)"
+    else:
+        words = capitalised(entry.reading.label) + ("" if entry.reading.accepted else " (not sure)")
+    # Qt's lists take this character, not a line feed, as the start of a second line.
+    return f"{entry.when}   {words}" + (f"\u2028→ {entry.performed}" if entry.performed else "")

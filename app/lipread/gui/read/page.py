@@ -1,78 +1,117 @@
-"""The main page: the video, the word, and all that explains the word."""
+"""The main page: the video with its caption, what can be said, and what was said."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QGridLayout, QTabWidget, QWidget
+from PySide6.QtGui import QKeyEvent, QShortcut
+from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QWidget
 
+from lipread.capture.sources import open_source
 from lipread.capture.synthetic import SyntheticSpeaker
+from lipread.capture.video import SUFFIXES
+from lipread.gui.actions.bar import ActionsBar
 from lipread.gui.bridge import SessionBridge
-from lipread.gui.read.choices_panel import ChoiceTabs
+from lipread.gui.read.command_list import CommandList
+from lipread.gui.read.guess_bar import GuessBar
 from lipread.gui.read.history_panel import HistoryPanel
-from lipread.gui.widgets.controls import keeps_space_free, label
-from lipread.gui.widgets.gauges import ConfidenceBars, PatchView, SpeechMeter
-from lipread.gui.widgets.layouts import STRETCH, column, panel, row
-from lipread.gui.widgets.video_view import VideoView
-from lipread.tracking.detector import TrackedFrame
-from lipread.tracking.status import State, Status
+from lipread.gui.read.how_it_reads import HowItReads
+from lipread.gui.read.stage import Stage
+from lipread.gui.read.teaching_offer import TeachingOffer
+from lipread.gui.read.transport import JUMP, Transport
+from lipread.gui.teach.profile_menu import ProfileMenu
+from lipread.gui.theme import set_icon
+from lipread.gui.widgets.camera_picker import SessionCameraPicker
+from lipread.gui.widgets.controls import icon_button, is_space, label, quiet
+from lipread.gui.widgets.layouts import PAGE_MARGIN, STRETCH, column, panel, row
+from lipread.tracking.status import State
 
 _NOTICE_DURATION = 3000  # milliseconds
-_IDLE_TITLES = {State.LOST: "No camera", State.FAILED: "That did not work", State.ENDED: "The end"}
+_SIDE_WIDTH = 264  # points
+_JUMPS: dict[int, int] = {Qt.Key.Key_Left: -JUMP, Qt.Key.Key_Right: JUMP}
 
 
 class ReadPage(QWidget):
-    def __init__(self, bridge: SessionBridge, offers: Sequence[QWidget]) -> None:
-        """`offers` are the buttons to show in place of a missing picture."""
+    def __init__(self, bridge: SessionBridge, choose_commands: Callable[[], None]) -> None:
         super().__init__()
         self._session = bridge.session
-        self.video = VideoView(bridge)
-        self.video.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self._idle_title = label(scale=2.2, bold=True, wrap=False)
-        self._idle_title.setStyleSheet("color: white")
-        title = row(STRETCH, self._idle_title, STRETCH)
-        self.idle = panel(column(STRETCH, title, row(STRETCH, *offers, STRETCH), STRETCH))
-        self.video.setLayout(column(self.idle))
-        self.line = label(scale=1.5, bold=True)
+        self.cameras, self.profiles = SessionCameraPicker(bridge), ProfileMenu(bridge.session)
+        self.actions_bar = ActionsBar(bridge)
+        self.video, self.transport = Stage(bridge, self.pick_video), Transport(bridge)
+        self.line = label(scale=1.2, bold=True)
         self._notice = QTimer(self, singleShot=True, interval=_NOTICE_DURATION)
         self._notice.timeout.connect(self._refresh_line)
-        self._patch, self._meter = PatchView(), SpeechMeter()
-        self._patch.setFixedSize(96, 60)
-        self._meter.setFixedSize(220, 60)
-        self.guesses, self.votes = (
-            ConfidenceBars("Top guesses", 3, 34),
-            ConfidenceBars("Classifiers", 4, 25),
-        )
-        self.history, self.choices = HistoryPanel(bridge), ChoiceTabs(bridge.session)
+        self.guess_bar, self.how_it_reads = GuessBar(bridge), HowItReads(bridge)
+        self._how_switch = quiet("How it reads", self._toggle_how_it_reads)
+        self._how_switch.setCheckable(True)
+        set_icon(self._how_switch, "activity")
+        self.commands, self.history = CommandList(bridge, choose_commands), HistoryPanel(bridge)
+        self.offer = TeachingOffer(bridge)
         self._lay_out()
+        self._show_settings()
+        self.setFocusProxy(self.video)
+        QShortcut("H", self, self._toggle_how_it_reads)
         bridge.status.connect(self._show_status)
-        bridge.tracked.connect(self._show_tracked)
-        bridge.reading.connect(self._show_reading)
+        bridge.paused.connect(self._refresh_line)
+        bridge.tracked.connect(self._refresh_line)
         bridge.notice.connect(self._show_notice)
-        bridge.reader_changed.connect(self.choices.show_reader)
+        bridge.settings_changed.connect(self._show_settings)
+        bridge.lessons_changed.connect(self.profiles.refresh)
 
     def _lay_out(self) -> None:
-        strip = QGridLayout()
-        strip.addWidget(self.line, 0, 0, 2, 1)
-        strip.addWidget(self._patch, 0, 1)
-        strip.addWidget(self._meter, 0, 2)
-        strip.addWidget(label("Model's view", 0.85, wrap=False), 1, 1)
-        strip.addWidget(label("Lip motion; speech is above the line", 0.85, wrap=False), 1, 2)
-        strip.setColumnStretch(0, 1)
-        self.tabs = keeps_space_free(QTabWidget())
-        self.tabs.addTab(self.history, "&History")
-        self.tabs.addTab(self.choices.commands_tab, "&Commands")
-        self.tabs.addTab(self.choices.settings_tab, "&Settings")
-        headings = label("Top guesses", bold=True), label("Classifiers", bold=True)
-        side = panel(column(headings[0], self.guesses, headings[1], self.votes, self.tabs))
-        side.setFixedWidth(360)
-        main = column(self.video, strip)
+        controls = row(self.transport, self.line, self._how_switch)
+        controls.setStretch(1, 1)
+        controls.setSpacing(PAGE_MARGIN)
+        main = column(
+            self.video, self.transport.timeline, self.guess_bar, controls, self.how_it_reads
+        )
         main.setStretch(0, 1)
-        self.setLayout(row(main, side))
+        side = column(self.commands, self.history, self.offer)
+        side.setStretch(0, 3)
+        side.setStretch(1, 2)
+        side_panel = panel(side)
+        side_panel.setFixedWidth(_SIDE_WIDTH)
+        body = row(main, side_panel)
+        body.setSpacing(PAGE_MARGIN)
+        main.setSpacing(PAGE_MARGIN // 2)
+        layout = column(self._top_bar(), body)
+        layout.setContentsMargins(*[PAGE_MARGIN] * 4)
+        self.setLayout(layout)
 
-    def _show_reading(self) -> None:
-        reading = self._session.reading_mode.latest
-        self.guesses.show_guesses(reading)
-        self.votes.show_votes(reading)
+    def _top_bar(self) -> QHBoxLayout:
+        return row(
+            self.cameras,
+            icon_button("Open a video", self.pick_video, "folder-open"),
+            quiet("Demo", lambda: self._session.play(SyntheticSpeaker())),
+            STRETCH,
+            self.profiles,
+            self.actions_bar,
+        )
+
+    def pick_video(self) -> None:
+        kinds = f"Videos ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
+        name, _ = QFileDialog.getOpenFileName(self, "Open a video", "", kinds)
+        if name:
+            self._session.play(open_source(name))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """These keys are a video's. At a camera, Space goes on to the window, and marks speech."""
+        session = self._session
+        if session.is_live:
+            event.ignore()
+        elif is_space(event):
+            self.transport.toggle()
+        elif event.key() in _JUMPS:
+            session.seek(session.position + _JUMPS[event.key()])
+        else:
+            event.ignore()
+
+    def _toggle_how_it_reads(self) -> None:
+        is_shown = self._session.settings.shows_how_it_reads
+        self._session.change_settings(shows_how_it_reads=not is_shown)
+
+    def _show_settings(self) -> None:
+        self._how_switch.setChecked(self._session.settings.shows_how_it_reads)
+        self.how_it_reads.setVisible(self._session.settings.shows_how_it_reads)
 
     def _show_notice(self, text: str) -> None:
         """Borrow the line for a few seconds."""
@@ -80,23 +119,14 @@ class ReadPage(QWidget):
             self.line.setText(text)
             self._notice.start()
 
-    def _show_status(self, status: Status) -> None:
+    def _show_status(self) -> None:
         self._notice.stop()
-        self.idle.setVisible(status.state in _IDLE_TITLES)
-        self._idle_title.setText(_IDLE_TITLES.get(status.state, ""))
-        is_synthetic = isinstance(self._session.source, SyntheticSpeaker)
-        self.video.badge = "Synthetic speaker: not a real person" if is_synthetic else ""
-        self._show_tracked(None)
-
-    def _show_tracked(self, tracked: TrackedFrame | None) -> None:
-        self._patch.show_tracked(tracked)
-        self._meter.show_tracked(tracked)
         self._refresh_line()
 
     def _refresh_line(self) -> None:
-        if not self._notice.isActive():
-            live = self._session.is_live
-            ready = (
-                "Mouth a command, or hold Space while you do." if live else "Watching the video."
-            )
-            self.line.setText(self._session.guidance.line(ready))
+        session = self._session
+        if session.is_paused and session.guidance.status.state is State.RUNNING:
+            self.line.setText("The video is paused.")
+        elif not self._notice.isActive():
+            ready = "Mouth a command from the list." if session.is_live else "Watching the video."
+            self.line.setText(session.guidance.line(ready))

@@ -5,8 +5,10 @@ from PySide6.QtWidgets import QComboBox
 
 from lipread.capture.camera import PREFIX
 from lipread.capture.camera_list import find_camera, list_cameras
+from lipread.gui.bridge import SessionBridge
 from lipread.gui.widgets.background import BackgroundCall
 from lipread.gui.widgets.controls import keeps_space_free
+from lipread.tracking.status import State, Status
 
 
 class CameraPicker(QComboBox):
@@ -45,3 +47,27 @@ class CameraPicker(QComboBox):
             self.setCurrentIndex(numbers.index(number) if number in numbers else -1)
         if self.view().isVisible():
             super().showPopup()  # to fit the new list
+
+
+class SessionCameraPicker(CameraPicker):
+    """Shows the session's camera, and switches the session to the one that is picked."""
+
+    def __init__(self, bridge: SessionBridge) -> None:
+        super().__init__()
+        self._session = bridge.session
+        self._follow_session()
+        self.picked.connect(self._use_camera)
+        bridge.status.connect(self._note_status)
+
+    def _note_status(self, status: Status) -> None:
+        if status.state is State.OPENING:
+            self._follow_session()
+
+    def _follow_session(self) -> None:
+        source = self._session.source
+        if source and source.name != self._source:
+            self.show_source(source.name)
+
+    def _use_camera(self, name: str) -> None:
+        self._session.change_settings(camera=name)
+        self._session.play_camera()

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from lipread.gui.widgets.controls import button, keeps_space_free, named
+from lipread.gui.widgets.controls import button, capitalised, keeps_space_free, named
 from lipread.gui.widgets.layouts import column, row
 from lipread.vocabulary import PHRASES, WORDS
 
@@ -20,6 +20,7 @@ class Checklist(QWidget):
         self.labels: list[str] = []
         self._taught: Collection[str] = ()
         self.list = keeps_space_free(named(QListWidget(), "Commands"))
+        self.list.ensurePolished()  # or rows that are added before it shows miss the theme's padding
         self.list.itemChanged.connect(lambda: self.changed.emit())
         self.sets = {
             "All": button("All", lambda: self.tick(self.labels)),
@@ -39,7 +40,7 @@ class Checklist(QWidget):
         return [name for name, state in zip(self.labels, states) if state == _STATES[True]]
 
     def fill(self, labels: Sequence[str], ticked: Collection[str], taught: Collection[str]) -> None:
-        texts = [f"{name}  (taught)" if name in taught else name for name in labels]
+        texts = [capitalised(name) + ("  (taught)" if name in taught else "") for name in labels]
         with QSignalBlocker(self.list):
             # Left alone if only ticks change, so that the list keeps its place.
             if texts != [self.list.item(index).text() for index in range(self.list.count())]:

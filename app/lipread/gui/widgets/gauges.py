@@ -4,10 +4,12 @@ from collections import deque
 from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from lipread.arrays import Array
 from lipread.gui.theme import ACCENT, BACKGROUND, MUTED, SUCCESS, WARNING
+from lipread.gui.widgets.controls import capitalised
 from lipread.gui.widgets.painting import draw_text, to_image
 from lipread.recognition.classifiers.registry import CLASSIFIERS
 from lipread.recognition.reader import LESSONS
@@ -21,19 +23,19 @@ CLASSIFIER_NAMES = {name: kind.title for name, kind in CLASSIFIERS.items()} | {L
 class PatchView(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._image: QImage | None = None
+        self._patch: Array | None = None
         self.setMinimumSize(96, 60)
         self.setAccessibleName("The mouth as the model sees it")
 
     def show_tracked(self, tracked: TrackedFrame | None) -> None:
-        self._image = to_image(tracked.lips.patch) if tracked and tracked.lips else None
+        self._patch = tracked.lips.patch if tracked and tracked.lips else None
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), BACKGROUND)
-            if self._image:
-                painter.drawImage(self.rect(), self._image)
+            if self._patch is not None:
+                painter.drawImage(self.rect(), to_image(self._patch))
 
 
 class SpeechMeter(QWidget):
@@ -118,6 +120,7 @@ class ConfidenceBars(QWidget):
                     share = f"{guess.confidence:.0%}"
                     draw_text(painter, text, share, ink, align=right)
                     text.setWidth(text.width() - 1.7 * height)
-                    draw_text(painter, text, guess.label, ink, not name and not index, left)
+                    is_best = not name and not index
+                    draw_text(painter, text, capitalised(guess.label), ink, is_best, left)
                     heading = QRectF(0, text.top(), max(start - 4, 0), text.height())
                     draw_text(painter, heading, name, ink, align=left)

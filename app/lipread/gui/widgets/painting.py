@@ -2,7 +2,7 @@
 
 import cv2
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter
 
 from lipread.arrays import Array
@@ -13,11 +13,36 @@ _SHRINK_MARGIN = 0.97  # text does not narrow exactly in step with its font size
 
 def to_image(pixels: Array) -> QImage:
     """A grey or BGR array in the format that Qt paints without converting."""
-    height, width = pixels.shape[:2]
-    image = QImage(width, height, QImage.Format.Format_RGB32)
-    target = np.frombuffer(image.bits(), np.uint8).reshape(height, width, 4)
-    cv2.cvtColor(pixels, cv2.COLOR_GRAY2BGRA if pixels.ndim == 2 else cv2.COLOR_BGR2BGRA, target)
+    image, target = _blank_image(*pixels.shape[1::-1])
+    cv2.cvtColor(pixels, _to_bgra(pixels), target)
     return image
+
+
+def scaled_image(pixels: Array, size: QSize, mirror: bool) -> QImage:
+    """Like `to_image`, at another size. OpenCV scales several times faster than Qt does."""
+    width, height = size.width(), size.height()
+    image, target = _blank_image(width, height)
+    # Whichever of the two pictures is the smaller is the one to flip and convert.
+    if width < pixels.shape[1]:
+        cv2.cvtColor(cv2.resize(pixels, (width, height)), _to_bgra(pixels), target)
+        if mirror:
+            cv2.flip(target, 1, target)
+    else:
+        converted = cv2.cvtColor(pixels, _to_bgra(pixels))
+        if mirror:
+            cv2.flip(converted, 1, converted)
+        cv2.resize(converted, (width, height), target)
+    return image
+
+
+def _blank_image(width: int, height: int) -> tuple[QImage, Array]:
+    """With an array that shares its memory."""
+    image = QImage(width, height, QImage.Format.Format_RGB32)
+    return image, np.frombuffer(image.bits(), np.uint8).reshape(height, width, 4)
+
+
+def _to_bgra(pixels: Array) -> int:
+    return cv2.COLOR_GRAY2BGRA if pixels.ndim == 2 else cv2.COLOR_BGR2BGRA
 
 
 def draw_text(

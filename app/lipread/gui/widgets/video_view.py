@@ -1,42 +1,44 @@
 """The video, with the lips and the word drawn over it."""
 
-import cv2
+from functools import lru_cache
+
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
-from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import (
+    QImage,
+    QPainter,
+    QPainterPath,
+    QPaintEvent,
+    QPen,
+    QPolygonF,
+    QRegion,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from lipread.arrays import Array
-from lipread.capture.frame import Frame
+from lipread.capture.frame import Frame, Source
 from lipread.features.sif import INNER, OUTER
 from lipread.gui.bridge import SessionBridge
-from lipread.gui.theme import BACKGROUND, FOREGROUND, MUTED, SUCCESS, WARNING
-from lipread.gui.widgets.painting import draw_text, to_image
+from lipread.gui.theme import BACKGROUND, FOREGROUND, SUCCESS
+from lipread.gui.widgets.caption import Caption, caption, draw_caption, place_caption
+from lipread.gui.widgets.painting import scaled_image
 from lipread.recognition.reading import Reading
-from lipread.session.settings import Settings
 from lipread.tracking.detector import TrackedFrame
 from lipread.tracking.status import State, Status
 
-_CAPTION_DURATION = 4000  # milliseconds
-_FAINTEST_GUESS = 0.01  # a confidence that would be shown as under 1% is not worth naming
+# All set by eye.
 _LIPS_VIEW_WIDTH = 1.3  # eye distances
-_LIPS_VIEW_CENTRE = 0.5, 0.36  # above the middle, to stay clear of the caption
-_CAPTION_BACKGROUND = QColor(10, 12, 16, 185)
-
-
-def caption(reading: Reading) -> tuple[str, str, QColor]:
-    """The large line, the small line and their colour. The words alone tell the three apart."""
-    if not reading.final:
-        return f"{reading.label}…" if reading.accepted else "…", "", MUTED
-    if reading.accepted:
-        return reading.label, f"{reading.confidence:.0%} sure", SUCCESS
-    likely = " or ".join(
-        f"“{g.label}”" for g in reading.guesses[:2] if g.confidence >= _FAINTEST_GUESS
-    )
-    return "not sure", f"maybe {likely}" if likely else "that looked like no command", WARNING
+_LIPS_VIEW_CENTRE = 0.5, 0.36  # above the middle, to leave room for the caption
+_CAPTION_SHARE, _BADGE_SHARE = 0.095, 0.028  # the text's size, over the view's height
+_MOUTH_CLEARANCE = 0.15  # mouth widths to keep free above and below the lips
+_MOUTH_WIDTH_PER_PEN = 60
+_MARGIN, _CORNER_RADIUS = 10, 10  # points
 
 
 class VideoView(QWidget):
+    """A frame is converted when it is first painted, so a hidden view costs nothing."""
+
     def __init__(self, bridge: SessionBridge | None = None, words: bool = True) -> None:
         """With a bridge it follows the session, and with `words` captions each reading too."""
         super().__init__()
@@ -46,17 +48,24 @@ class VideoView(QWidget):
         """Zoom in on the mouth."""
         self.reading: Reading | None = None
         self.frames_painted = 0
+        self.picture_box = QRect()
+        """Where the picture was last painted."""
         self._frame: Frame | None = None
         self._tracked: TrackedFrame | None = None
-        self._fade = QTimer(self, singleShot=True, interval=_CAPTION_DURATION)
-        self._fade.timeout.connect(lambda: self.show_reading(None))
+        self._source: Source | None = None
+        self._image: QImage | None = None
+        self._crop_corner, self._crop_width = np.zeros(2, int), 1
+        self._caption: Caption | None = None
+        self._caption_box: QRectF | None = None
+        self._plates: dict[tuple[str, str], QImage] = {}
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(160, 120)
         self.setAccessibleName("Video")
         if bridge:
-            self._note_settings(bridge.session.settings)
-            bridge.settings_changed.connect(self._note_settings)
+            self._session, self._captions_readings = bridge.session, words
+            self._choose_mirror()
+            bridge.settings_changed.connect(self._choose_mirror)
             bridge.frame.connect(self.show_frame)
             bridge.tracked.connect(self._note_tracked)
             bridge.status.connect(self._note_status)
@@ -64,41 +73,76 @@ class VideoView(QWidget):
                 bridge.reading.connect(self.show_reading)
 
     def show_frame(self, frame: Frame | None) -> None:
-        self._frame = frame
-        self.update()
+        before, self._frame, self._image = self._frame, frame, None
+        is_alike = before and frame and before.image.shape == frame.image.shape
+        if is_alike and not self.lips_only and not self.picture_box.isEmpty():
+            self.update(self.picture_box)
+        else:
+            self.update()
 
-    def show_reading(self, reading: Reading | None) -> None:
+    def show_reading(self, reading: Reading | None, correction: str | None = None) -> None:
+        """Its caption stays until the next."""
         self.reading = reading
-        if reading:
-            self._fade.start()
-        self.setAccessibleDescription(caption(reading)[0] if reading else "")
-        self.update()
+        text = caption(reading, correction) if reading else None
+        if text != self._caption:
+            self._caption, self._caption_box = text, None
+            self._plates.clear()
+            self.setAccessibleDescription(text.words if text else "")
+            self.update()
 
-    def _note_settings(self, settings: Settings) -> None:
-        self.mirror = settings.mirror
+    def _choose_mirror(self) -> None:
+        """People expect a mirror of themselves, and a video as it was filmed."""
+        source = self._session.source
+        self.mirror = self._session.settings.mirror and (source is None or source.live)
 
     def _note_tracked(self, tracked: TrackedFrame) -> None:
         self._tracked = tracked
 
     def _note_status(self, status: Status) -> None:
-        self._tracked = None
+        """A video keeps its picture while it is sought, and at its end."""
+        source, self._tracked = self._session.source, None
+        is_new, self._source = source is not self._source, source
+        self._choose_mirror()
         if status.state is not State.RUNNING:
-            self.show_frame(None)
-        if status.state is State.OPENING:
+            has_picture = source and not source.live and status.state is not State.FAILED
+            self.show_frame(self._frame if has_picture and not is_new else None)
+        if status.state is State.OPENING and self._captions_readings:
             self.show_reading(None)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), BACKGROUND)
-            if self._frame:
-                self._paint_picture(painter, self._frame.image)
-                self.frames_painted += 1
-            if self.reading:
-                self._paint_word(painter, self.reading)
-            if self.badge and self._frame:
-                self._paint_badge(painter)
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._image = self._caption_box = None
+        self._plates.clear()
 
-    def _paint_picture(self, painter: QPainter, pixels: Array) -> None:
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._frame and self._image is None:
+            self._convert(self._frame.image)
+            self.frames_painted += 1
+        with QPainter(self) as painter:
+            picture = self.picture_box if self._image else QRect()
+            for bar in event.region() - QRegion(picture):
+                painter.fillRect(bar, BACKGROUND)
+            if self._image:
+                painter.drawImage(picture, self._image)
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                self.paint_over_picture(painter)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for corner in _corners(self.width(), self.height()):
+                if event.rect().intersects(corner.boundingRect().toRect()):
+                    painter.fillPath(corner, self.palette().window())
+
+    def paint_over_picture(self, painter: QPainter) -> None:
+        mouth = self._paint_lips(painter, self._tracked) if self._tracked else None
+        view = QRectF(self.rect()).adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
+        if self.badge:
+            painter.drawImage(view.topLeft(), self._plate(Caption(self.badge), _BADGE_SHARE))
+        if self._caption:
+            plate, was = self._plate(self._caption, _CAPTION_SHARE), self._caption_box
+            self._caption_box = place_caption(plate.deviceIndependentSize(), view, mouth, was)
+            painter.drawImage(self._caption_box, plate)
+            if was and was != self._caption_box:
+                self.update()  # it may have reached beyond the picture
+
+    def _convert(self, pixels: Array) -> None:
         face = self._tracked.face if self._tracked else None
         corner = np.zeros(2, int)
         if face and self.lips_only:
@@ -111,45 +155,47 @@ class VideoView(QWidget):
             pixels = pixels[top:bottom, left:right]
         height, width = pixels.shape[:2]
         scale = min(self.width() / width, self.height() / height)
-        origin = np.array([self.width() - width * scale, self.height() - height * scale]) / 2
-        painter.drawImage(QPointF(*origin.round()), self._scaled(pixels, scale))
-        if face and self._tracked:
-            points = (face.lips - corner + 0.5) * scale
-            if self.mirror:
-                points[:, 0] = width * scale - points[:, 0]
-            _paint_lips(painter, points + origin, self._tracked.speaking)
+        box = QRect(0, 0, max(round(width * scale), 1), max(round(height * scale), 1))
+        box.moveCenter(self.rect().center())
+        self.picture_box, self._crop_corner, self._crop_width = box, corner, width
+        self._image = scaled_image(pixels, box.size() * self.devicePixelRatioF(), self.mirror)
 
-    def _scaled(self, pixels: Array, scale: float) -> QImage:
-        # OpenCV scales several times faster than Qt's raster engine.
-        ratio = self.devicePixelRatioF()
-        width, height = (max(round(side * scale * ratio), 1) for side in pixels.shape[1::-1])
-        scaled = cv2.resize(pixels, (width, height))
-        image = to_image(cv2.flip(scaled, 1) if self.mirror else scaled)
-        image.setDevicePixelRatio(ratio)
-        return image
+    def _plate(self, text: Caption, share: float) -> QImage:
+        key = text.words, text.detail
+        if key not in self._plates:
+            size, widest = share * self.height(), self.width() - 2 * _MARGIN
+            ratio = self.devicePixelRatioF()
+            self._plates[key] = draw_caption(text, self.font(), size, widest, ratio)
+        return self._plates[key]
 
-    def _paint_word(self, painter: QPainter, reading: Reading) -> None:
-        word, detail, colour = caption(reading)
-        height = self.height() * (0.3 if self.lips_only else 0.2)
-        top, width = self.height() - height, self.width() - 24
-        painter.fillRect(QRectF(0, top, self.width(), height), _CAPTION_BACKGROUND)
-        draw_text(painter, QRectF(12, top, width, height * 0.72), word, colour, bold=True)
-        draw_text(painter, QRectF(12, top + height * 0.7, width, height * 0.24), detail, FOREGROUND)
+    def _paint_lips(self, painter: QPainter, tracked: TrackedFrame) -> QRectF | None:
+        """Returns the part of the view that the caption must leave free."""
+        if tracked.face is None:
+            return None
+        box = self.picture_box
+        points = (tracked.face.lips - self._crop_corner + 0.5) * box.width() / self._crop_width
+        if self.mirror:
+            points[:, 0] = box.width() - points[:, 0]
+        dots = [QPointF(box.left() + x, box.top() + y) for x, y in points.tolist()]
+        mouth = QPolygonF(dots).boundingRect()
+        weight = min(max(mouth.width() / _MOUTH_WIDTH_PER_PEN, 1), 2)
+        pen = QPen(SUCCESS, 1.5 * weight) if tracked.speaking else QPen(FOREGROUND, weight / 2)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        painter.setPen(pen)
+        painter.drawPolygon(dots[OUTER])
+        painter.drawPolygon(dots[INNER])
+        clearance = _MOUTH_CLEARANCE * mouth.width()
+        return mouth.adjusted(0, -clearance, 0, clearance)
 
-    def _paint_badge(self, painter: QPainter) -> None:
-        height = max(self.height() * 0.05, 22)
-        box = QRectF(10, 10, min(height * 0.42 * len(self.badge), self.width() - 20), height)
-        painter.fillRect(box, _CAPTION_BACKGROUND)
-        draw_text(painter, box.adjusted(8, 2, -8, -2), self.badge, FOREGROUND)
 
-
-def _paint_lips(painter: QPainter, points: Array, speaking: bool) -> None:
-    dots = [QPointF(x, y) for x, y in points.tolist()]
-    weight = float(np.clip(np.ptp(points[:, 0]) / 70, 1, 3)) * (1.4 if speaking else 1)
-    colour = SUCCESS if speaking else FOREGROUND
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(QPen(colour, weight * 0.6))
-    painter.drawPolygon(dots[OUTER])
-    painter.drawPolygon(dots[INNER])
-    painter.setPen(QPen(colour, weight * 2, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap))
-    painter.drawPoints(dots)
+@lru_cache(maxsize=8)
+def _corners(width: int, height: int) -> list[QPainterPath]:
+    """What rounding cuts off each corner of a view. Clipping to a path would cost far more."""
+    rounded, corners = QPainterPath(), []
+    rounded.addRoundedRect(0, 0, width, height, _CORNER_RADIUS, _CORNER_RADIUS)
+    for left in (0, width - _CORNER_RADIUS):
+        for top in (0, height - _CORNER_RADIUS):
+            square = QPainterPath()
+            square.addRect(left, top, _CORNER_RADIUS, _CORNER_RADIUS)
+            corners.append(square - rounded)
+    return corners

@@ -1,0 +1,1 @@
+"""The guide that the first start shows."""
