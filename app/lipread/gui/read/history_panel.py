@@ -58,7 +58,7 @@ class HistoryPanel(QWidget):
                 shown[index] = entry, line
                 self.list.item(len(shown) - 1 - index).setText(line)
         self.list.clearSelection()
-        if self._mode.entry in entries:
+        if self._mode.entry and self._mode.entry in entries:
             self.list.item(len(shown) - 1 - entries.index(self._mode.entry)).setSelected(True)
         self._body.setCurrentIndex(bool(entries))
         for each in self._buttons:

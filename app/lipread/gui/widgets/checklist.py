@@ -20,7 +20,7 @@ class Checklist(QWidget):
         self.labels: list[str] = []
         self._taught: Collection[str] = ()
         self.list = keeps_space_free(named(QListWidget(), "Commands"))
-        self.list.ensurePolished()  # or rows that are added before it shows miss the theme's padding
+        self.list.ensurePolished()  # or rows added before it shows would miss the theme's padding
         self.list.itemChanged.connect(lambda: self.changed.emit())
         self.sets = {
             "All": button("All", lambda: self.tick(self.labels)),

@@ -119,8 +119,9 @@ class VideoView(QWidget):
             self.frames_painted += 1
         with QPainter(self) as painter:
             picture = self.picture_box if self._image else QRect()
-            for bar in event.region() - QRegion(picture):
-                painter.fillRect(bar, BACKGROUND)
+            painter.setClipRegion(event.region() - QRegion(picture))
+            painter.fillRect(self.rect(), BACKGROUND)
+            painter.setClipping(False)
             if self._image:
                 painter.drawImage(picture, self._image)
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
