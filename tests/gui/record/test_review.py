@@ -236,6 +236,15 @@ def test_the_review_works_by_keyboard(review, window, until):
     assert review.editor.take.edited_trim.start == pytest.approx(6 / 30, abs=0.01)
 
 
+def test_a_trim_that_is_refused_is_put_back(review, corpus, window):
+    editor = review.editor
+    found = editor.take.trim()
+    (editor.take.folder / "landmarks.npz").unlink()
+    drag(editor.player.timeline, found.start, 0.2)
+    assert "landmarks.npz is damaged or missing" in shown(window, QMessageBox).text()
+    assert editor.player.timeline.trim == found == editor.take.trim()
+
+
 def test_a_job_that_fails_says_why(open_page, corpus, until, monkeypatch):
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(corpus.folder))
     open_tab(page := open_page(corpus), "Train and export")

@@ -119,7 +119,8 @@ class ReviewTab(QWidget):
         assert self._review
         place = self.table.currentIndex().row()
         take = self._rows.takes[place] if place >= 0 else None
-        self.editor.show_take(self._review, take)
+        if take is not self.editor.take:  # or a check that ends would disturb a drag
+            self.editor.show_take(self._review, take)
         self.editor.setVisible(take is not None)
         self.empty.setVisible(take is None)
 
@@ -157,7 +158,9 @@ class ReviewTab(QWidget):
     def _show_findings(self, review: Review, findings: Findings) -> None:
         self._offer_marks(review)
         if self.marks.currentData() and (findings.is_comparison or any(findings.problems.values())):
+            scrolled = self.table.verticalScrollBar().value()
             self._list_takes()
+            self.table.verticalScrollBar().setValue(scrolled)
         self._rows.refresh()
         self.editor.show_status()
 

@@ -70,7 +70,7 @@ class CorpusDialog(Dialog):
         self.make = primary("&Create", self._make)
         form = self._form = QFormLayout(self)
         form.addRow("Folder", label(str(folder)))
-        form.addRow("Prompts", row(self.prompts, button("From a file…", self._pick_file)))
+        form.addRow("Prompts", row(self.prompts, button("From a file…", self._pick_file), STRETCH))
         form.addRow("", self.typed)
         form.addRow("", self._summary)
         form.addRow(

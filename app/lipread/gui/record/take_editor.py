@@ -136,6 +136,8 @@ class TakeEditor(QWidget):
             self._save(partial(corpus.choose_version, corpus.versions(self.take)[index]))
 
     def _save(self, change: Callable[[], None]) -> None:
+        assert self._review
         with showing_errors(self):
             change()
-        self.edited.emit()  # after a failure too, so that the screen shows what is on disk
+        self.edited.emit()
+        self.show_take(self._review, self.take)  # after a failure, this puts the controls back

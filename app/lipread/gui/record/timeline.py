@@ -12,7 +12,7 @@ from lipread.recording.playback import Curve, Playback
 from lipread.tracking.utterance import LONGEST
 
 # Sizes, in points.
-_HEIGHT, _INSET, _RADIUS = 92, 9, 7
+_HEIGHT, _INSET, _LABEL_INSET, _RADIUS = 92, 9, 14, 7
 _HANDLE_WIDTH, _HANDLE_HEIGHT, _GRAB_DISTANCE = 10, 24, 9
 # A lane is filled by its curve's peak, but by no less than these, so that noise stays flat.
 _QUIETEST_PEAK = 0.1  # of full scale
@@ -98,8 +98,10 @@ class Timeline(QWidget):
             xs, middle = self.x_of(np.minimum(waveform.times, playback.duration)), lane / 2
             painter.drawLines([QLineF(x, middle - h, x, middle + h) for x, h in zip(xs, heights)])
         line = self.fontMetrics().ascent()
-        painter.drawText(QPointF(_INSET, line + 2), "Sound" if waveform else "No sound")
-        painter.drawText(QPointF(_INSET, lane + line), "Lips" if playback.motion else "No face")
+        painter.drawText(QPointF(_LABEL_INSET, line + 2), "Sound" if waveform else "No sound")
+        painter.drawText(
+            QPointF(_LABEL_INSET, lane + line), "Lips" if playback.motion else "No face"
+        )
         if motion := playback.motion:
             ys = _HEIGHT - _INSET / 2 - _shares(motion, _FAINTEST_MOTION) * (lane - _INSET)
             painter.setPen(QPen(QColor(theme.success), 2))
