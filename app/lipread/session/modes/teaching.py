@@ -189,6 +189,7 @@ class TeachingMode(Mode):
             self._close_enrolment()
             with self._reporting_faults():
                 switch_actions_on(self.session)
+                self.session.announce(Topic.NOTICE, "Now click your slides, and mouth “next”.")
         else:
             self.finish()
 
