@@ -36,6 +36,7 @@ def test_every_page_fits_a_small_screen_and_names_its_controls(window, sound, mo
 def test_the_theme_changes_at_once(window):
     for appearance, theme in (("dark", DARK), ("light", LIGHT)):
         window.session.change_settings(appearance=appearance)
+        QApplication.processEvents()
         assert window.page.grab().toImage().pixelColor(1, 1) == QColor(theme.window)
 
 

@@ -92,6 +92,7 @@ def apply_theme(appearance: str = "system") -> None:
         return
     if not application.styleSheet():
         _prepare(application)
+    application.setStyleSheet("")  # under a style sheet, widgets keep the palette that they had
     application.setPalette(_palette(theme))
     application.setStyleSheet(sheet)
     for widget in application.allWidgets():
