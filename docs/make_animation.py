@@ -19,10 +19,10 @@ from lipread.tracking.status import State, Status
 from lipread.tracking.utterance import RATE
 
 TARGET = Path(__file__).with_name("window.webp")
-SCRIPT = "hello", "next", "how are you", "thank you"
+SCRIPT = "hello", "next", "how are you", "good bye"
 WINDOW_SIZE = 1100, 640
-PICTURE_SIZE = 720, 480  # close to the shape of the video in that window
-QUALITY = 85
+PICTURE_SIZE = 726, 480  # close to the shape of the video in that window
+QUALITY = 93
 MOST_BYTES = 1_000_000
 
 

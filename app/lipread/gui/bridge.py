@@ -30,6 +30,9 @@ class SessionBridge(QObject):
     notice = Signal(object)
     faults = Signal(object)
 
+    reading_mode_changed = Signal()
+    """`mode_changed` for the reading mode alone, so that its page rests during the others."""
+
     _posted = Signal(object)
 
     def __init__(self, settings: Settings, tracker: str, parent: QObject) -> None:
@@ -54,6 +57,8 @@ class SessionBridge(QObject):
 
     def _emit(self, topic: Topic, value: object) -> None:
         self._signals[topic].emit(value)
+        if topic is Topic.MODE_CHANGED and value is self.session.reading_mode:
+            self.reading_mode_changed.emit()
 
     def _post(self, call: Callable[[], None]) -> None:
         with suppress(RuntimeError):  # the window has been closed meanwhile

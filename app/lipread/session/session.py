@@ -79,8 +79,6 @@ class Session:
         """Stop the present mode, and route events to this one."""
         self.mode.stop()
         self.mode = mode
-        if mode is not self.reading_mode:
-            self.resume()  # only the reading page has a button for that
         mode.start()
         self._refresh_reader()
         self.announce(Topic.MODE_ENTERED, mode)

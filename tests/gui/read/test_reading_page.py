@@ -2,7 +2,8 @@ from PySide6.QtCore import QPoint, Qt
 
 from driving import click, stored_files
 from lipread import Profiles, open_source
-from lipread.session.modes.teaching import TeachingMode
+from lipread.actions.bindings import Binding
+from lipread.session.modes.teaching import Purpose, TeachingMode
 
 
 def test_only_a_picked_guess_is_learned(window, mouth, until, qtbot, home):
@@ -63,6 +64,8 @@ def test_a_video_is_paused_sought_and_replayed(window, video, until, qtbot):
     click(window, "Replay")
     until(lambda: session.reading_mode.entry is first)
     assert [entry.text for entry in session.history.entries] == ["start", "next"]
+    click(window, "Back to the camera")
+    until(lambda: "Mouth a command" in page.line.text())
 
 
 def test_a_hidden_video_converts_no_frame(window, until):
@@ -71,3 +74,42 @@ def test_a_hidden_video_converts_no_frame(window, until):
     painted, now = window.page.video.frames_painted, window.session.now
     until(lambda: window.session.now > now + 0.5)
     assert window.page.video.frames_painted == painted
+
+
+def test_typed_commands_are_listed_first_as_untaught(window, until):
+    window.session.change_settings(typed=("i am in pain",))
+    until(lambda: window.page.commands.list.item(0).text() == "I am in pain (untaught)")
+
+
+def teach(window, mouth, until, command):
+    mouth(window, command)
+    mode = window.session.reading_mode
+    mode.confirm(mode.entry, command)
+    until(lambda: command in window.session.reader.templates.taught)
+
+
+def test_a_profile_that_misses_is_offered_a_refresh(window, mouth, until):
+    teach(window, mouth, until, "next")
+    mode, offer = window.session.reading_mode, window.page.offer
+    for _ in range(3):
+        mouth(window, "hello")
+    for entry in list(window.session.history.entries)[1:]:
+        mode.confirm(entry, "next")
+    click(offer, "Refresh")
+    assert window.session.mode.purpose is Purpose.REFRESH
+
+
+def test_the_banner_and_the_history_show_what_actions_do(window, mouth, until):
+    teach(window, mouth, until, "next")
+    session, rows = window.session, window.page.history.list
+    session.change_settings(bindings={"next": Binding("key", "f9")})
+    session.reading_mode.lipread_has_focus = lambda: False  # F9 means nothing to the window
+    assert not window.banner.isVisible()
+    click(window, "Actions are off")
+    assert window.banner.isVisible() and "actions are on" in window.windowTitle()
+    for _ in range(5):  # a busy computer may read it too late to act
+        if "Pressed f9" not in rows.item(0).text():
+            mouth(window, "next")
+    assert "Pressed f9" in rows.item(0).text()
+    click(window.banner, "Switch off")
+    assert not session.reading_mode.actions_are_on and not window.banner.isVisible()

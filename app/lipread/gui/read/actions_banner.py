@@ -26,7 +26,7 @@ class ActionsBanner(QWidget):
         layout.setContentsMargins(PAGE_MARGIN, PAGE_MARGIN, PAGE_MARGIN, 0)
         self.setLayout(layout)
         self.hide()
-        bridge.mode_changed.connect(self._refresh)
+        bridge.reading_mode_changed.connect(self._refresh)
 
     def _refresh(self) -> None:
         self.setVisible(self._mode.actions_are_on)

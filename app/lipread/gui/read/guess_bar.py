@@ -38,7 +38,7 @@ class GuessBar(QWidget):
         self.setFixedHeight(self.other.sizeHint().height())
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._refresh()
-        bridge.mode_changed.connect(self._refresh)
+        bridge.reading_mode_changed.connect(self._refresh)
         bridge.lessons_changed.connect(self._refresh)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

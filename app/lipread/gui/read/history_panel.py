@@ -20,6 +20,7 @@ class HistoryPanel(QWidget):
         self._history, self._mode = bridge.session.history, bridge.session.reading_mode
         self.list = keeps_space_free(named(QListWidget(), "History"))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setWordWrap(True)
         self.list.itemClicked.connect(self._revisit)
         self.list.itemActivated.connect(self._revisit)
         self._buttons = (
@@ -39,7 +40,7 @@ class HistoryPanel(QWidget):
         self.setLayout(layout)
         self._shown: list[tuple[Entry, str]] = []  # oldest first, as the history has them
         self._refresh()
-        bridge.mode_changed.connect(self._refresh)
+        bridge.reading_mode_changed.connect(self._refresh)
 
     def _refresh(self) -> None:
         """Only the rows that differ are touched, so that the list keeps its place."""

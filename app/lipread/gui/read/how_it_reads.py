@@ -44,7 +44,7 @@ class HowItReads(QFrame):
         bridge.tracked.connect(self._patch.show_tracked)
         bridge.tracked.connect(self._meter.show_tracked)
         bridge.status.connect(self._clear)
-        bridge.mode_changed.connect(self._show_reading)
+        bridge.reading_mode_changed.connect(self._show_reading)
 
     def _clear(self) -> None:
         self._patch.show_tracked(None)

@@ -21,7 +21,7 @@ from lipread.gui.read.transport import JUMP, Transport
 from lipread.gui.teach.profile_menu import ProfileMenu
 from lipread.gui.theme import set_icon
 from lipread.gui.widgets.camera_picker import SessionCameraPicker
-from lipread.gui.widgets.controls import icon_button, is_space, label, quiet
+from lipread.gui.widgets.controls import button, icon_button, is_space, label, quiet
 from lipread.gui.widgets.layouts import PAGE_MARGIN, STRETCH, column, panel, row
 from lipread.tracking.status import State
 
@@ -35,6 +35,7 @@ class ReadPage(QWidget):
         super().__init__()
         self._session = bridge.session
         self.cameras, self.profiles = SessionCameraPicker(bridge), ProfileMenu(bridge.session)
+        self._to_camera = button("Back to the camera", self._session.play_camera, "video")
         self.actions_bar = ActionsBar(bridge)
         self.video, self.transport = Stage(bridge, self.pick_video), Transport(bridge)
         self.line = label(scale=1.2, bold=True)
@@ -48,6 +49,7 @@ class ReadPage(QWidget):
         self.offer = TeachingOffer(bridge)
         self._lay_out()
         self._show_settings()
+        self._to_camera.hide()
         self.setFocusProxy(self.video)
         QShortcut("H", self, self._toggle_how_it_reads)
         bridge.status.connect(self._show_status)
@@ -80,6 +82,7 @@ class ReadPage(QWidget):
     def _top_bar(self) -> QHBoxLayout:
         return row(
             self.cameras,
+            self._to_camera,
             icon_button("Open a video", self.pick_video, "folder-open"),
             quiet("Demo", lambda: self._session.play(SyntheticSpeaker())),
             STRETCH,
@@ -120,6 +123,9 @@ class ReadPage(QWidget):
             self._notice.start()
 
     def _show_status(self) -> None:
+        is_video = self._session.source is not None and not self._session.is_live
+        self.cameras.setVisible(not is_video)
+        self._to_camera.setVisible(is_video)
         self._notice.stop()
         self._refresh_line()
 

@@ -9,7 +9,6 @@ from lipread.gui.bridge import SessionBridge
 from lipread.gui.widgets.controls import button, primary, title
 from lipread.gui.widgets.layouts import STRETCH, card, column, row
 from lipread.gui.widgets.video_view import VideoView
-from lipread.session.modes.mode import Mode
 from lipread.tracking.status import State, Status
 
 _IDLE_TITLES = {State.LOST: "No camera was found", State.FAILED: "That did not work"}
@@ -33,7 +32,7 @@ class Stage(VideoView):
         self.setLayout(column(STRETCH, row(STRETCH, self.idle, STRETCH), STRETCH))
         self.idle.hide()
         bridge.status.connect(self._show_status)
-        bridge.mode_changed.connect(self._show_caption)
+        bridge.reading_mode_changed.connect(self._show_caption)
 
     def _show_status(self, status: Status) -> None:
         source = self._session.source
@@ -45,8 +44,7 @@ class Stage(VideoView):
         is_synthetic = isinstance(source, SyntheticSpeaker)
         self.badge = "Synthetic speaker: not a real person" if is_synthetic else ""
 
-    def _show_caption(self, changed: Mode) -> None:
+    def _show_caption(self) -> None:
         mode = self._session.reading_mode
-        if changed is mode:
-            entry = mode.entry if mode.latest and mode.latest.final else None
-            self.show_reading(mode.latest, entry.correction if entry else None)
+        entry = mode.entry if mode.latest and mode.latest.final else None
+        self.show_reading(mode.latest, entry.correction if entry else None)

@@ -29,7 +29,7 @@ class TeachingOffer(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         self.setLayout(layout)
         self._refresh()
-        for signal in (bridge.mode_changed, bridge.lessons_changed, bridge.reader_changed):
+        for signal in (bridge.reading_mode_changed, bridge.lessons_changed, bridge.reader_changed):
             signal.connect(self._refresh)
 
     def _refresh(self) -> None:

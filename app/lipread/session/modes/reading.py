@@ -117,6 +117,8 @@ class ReadingMode(Mode):
         self.switch_actions(False)
 
     def note_status(self, status: Status) -> None:
+        if self.latest and not self.latest.final:
+            self._show(self.entry)  # the utterance was cut off, and no final reading will follow
         if status.state is State.OPENING:
             if self._dispatcher:
                 self._dispatcher.reset()
