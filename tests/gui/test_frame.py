@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from driving import click, shown
 from lipread.gui.help.dialog import HelpDialog
 from lipread.gui.theme import DARK, LIGHT
+from lipread.gui.widgets.video_view import VideoView
 
 
 def nameless_controls(parent):
@@ -17,6 +18,7 @@ def nameless_controls(parent):
         if widget.isVisible()
         and widget.focusPolicy() & Qt.FocusPolicy.TabFocus
         and widget.focusProxy() is None
+        and not widget.findChildren(VideoView)  # a stage that takes keys for the controls on it
         and not QAccessible.queryAccessibleInterface(widget).text(QAccessible.Text.Name)
     ]
 

@@ -91,8 +91,10 @@ def teach(window, mouth, until, command):
 def test_a_profile_that_misses_is_offered_a_refresh(window, mouth, until):
     teach(window, mouth, until, "next")
     mode, offer = window.session.reading_mode, window.page.offer
+    window.session.change_settings(ignored=("next",))  # so that it misses with any model
+    until(lambda: "next" not in window.session.reader.active)
     for _ in range(3):
-        mouth(window, "hello")
+        mouth(window, "next")
     for entry in list(window.session.history.entries)[1:]:
         mode.confirm(entry, "next")
     click(offer, "Refresh")

@@ -32,7 +32,7 @@ def recorder(window, sound, until):
 
 def test_twins_have_labels_of_their_own(scene, open_window, until):
     scene.cameras = {"a": "USB Camera", "b": "USB Camera"}
-    cameras = open_window().cameras
+    cameras = open_window().page.cameras
     until(lambda: cameras.count() == 2)
     assert (items(cameras), cameras.currentIndex()) == (["USB Camera", "USB Camera (2)"], 0)
     pick(cameras, "USB Camera (2)")
