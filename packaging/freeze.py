@@ -9,6 +9,7 @@ from pathlib import Path
 
 import PyInstaller.__main__
 from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImageReader
 
@@ -50,10 +51,10 @@ def gather_licences(target: Path) -> None:
     """Each bundled package's own licence files, and its metadata, which names the licence."""
     waiting, seen = ["lipread", "pynput"], set(_LEFT_OUT)
     while waiting:
-        package = metadata.distribution(waiting.pop())
-        if package.name in seen:
+        if (name := canonicalize_name(waiting.pop())) in seen:
             continue
-        seen.add(package.name)
+        seen.add(name)
+        package = metadata.distribution(name)
         for file in package.files or ():
             if file.name == "METADATA" or file.name.lower().startswith(_NOTICES):
                 (target / package.name).mkdir(exist_ok=True)

@@ -24,24 +24,35 @@ install_debian_packages() {
     fi
 }
 
-# MediaPipe's pin has wheels for these two versions only.
-find_python() {
+# MediaPipe's pin has wheels for two versions only. Given a bare version, uv fetches it.
+choose_python() {
     fits='import sys; sys.exit(sys.version_info[:2] not in [(3, 11), (3, 12)])'
-    for python in ${PYTHON:-} python3 python3.12 python3.11 \
+    for python in "${PYTHON:-python3}" python3 python3.12 python3.11 \
         "${PYENV_ROOT:-$HOME/.pyenv}"/versions/3.1[12]*/bin/python; do
-        "$python" -c "$fits" 2>/dev/null && echo "$python" && return
+        "$python" -c "$fits" 2>/dev/null && command -v "$python" && return
     done
-    command -v uv >/dev/null && uv python install 3.12 >&2 && uv python find 3.12 && return
-    echo "Lipread needs Python 3.11 or 3.12. Install one, or install uv, which fetches it." >&2
-    return 1
+    echo "Lipread needs Python 3.11 or 3.12, so uv will fetch one. Yours stays as it is." >&2
+    echo 3.12
+}
+
+# Runs the user's uv if that is new enough, or else one from PyPI, which any Python can install.
+run_uv() {
+    if uv pip install --help 2>/dev/null | grep -q -e --excludes; then
+        uv --quiet "$@"
+        return
+    fi
+    if [ ! -x build/uv/bin/uv ]; then
+        python3 -c 'import ensurepip' 2>/dev/null || install_debian_packages python3-venv
+        python3 -m venv --clear build/uv
+        build/uv/bin/pip install --quiet --disable-pip-version-check 'uv>=0.10'
+    fi
+    build/uv/bin/uv --quiet "$@"
 }
 
 install_debian_packages "$@"
 
-if [ ! -x .venv/bin/pip ]; then
-    python=$(find_python)
-    "$python" -c 'import ensurepip' 2>/dev/null || install_debian_packages python3-venv
-    "$python" -m venv --clear .venv
+if [ ! -x .venv/bin/pip ] || [ ! -x .venv/bin/python ]; then
+    run_uv venv --clear --seed --python "$(choose_python)" .venv
 fi
 
 can_compile() {
@@ -61,6 +72,14 @@ fi
 stamp=".venv/has-$extras"
 if ! cmp -s pyproject.toml "$stamp"; then
     echo "Installing Lipread's packages into .venv. This takes a minute or two, once." >&2
-    .venv/bin/pip install --quiet --disable-pip-version-check --editable ".${extras:+[$extras]}"
+    run_uv pip install --python .venv packaging
+    .venv/bin/python packaging/systems.py
+    # PyTorch has many builds, and pip's settings, which uv does not read, may choose among them.
+    if [ "${extras#*train}" != "$extras" ]; then
+        .venv/bin/pip install --quiet --disable-pip-version-check \
+            "$(grep -o 'torch>=[^"]*' pyproject.toml)"
+    fi
+    run_uv pip install --python .venv --excludes packaging/excluded.txt \
+        --editable ".${extras:+[$extras]}"
     cp pyproject.toml "$stamp"
 fi
