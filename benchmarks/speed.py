@@ -1,5 +1,6 @@
 """The recogniser's cost beside its peers', its delay, and the command line's."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -113,10 +114,12 @@ def members() -> Figures:
     return figures
 
 
-def timed(*arguments: object) -> tuple[float, int]:
-    """A command's seconds, and its peak memory in MB."""
+def timed(*arguments: object, one_process: bool = False) -> tuple[float, int]:
+    """A command's seconds, and the peak memory of its main process in MB."""
     began, peak = time.perf_counter(), 0
-    child = psutil.Popen([*LIPREAD, *map(str, arguments)], stdout=subprocess.DEVNULL)
+    environment = os.environ | ({"LOKY_MAX_CPU_COUNT": "1"} if one_process else {})
+    command = [*LIPREAD, *map(str, arguments)]
+    child = psutil.Popen(command, stdout=subprocess.DEVNULL, env=environment)
     while child.poll() is None:
         peak = max(peak, child.memory_info().rss)
         time.sleep(0.01)
@@ -138,11 +141,14 @@ def commands() -> Figures:
         subprocess.run(repeat, check=True)
         faces, lips = DATA / "miracl" / "faces", DATA / "miracl" / "lips"
         head = "--network", "head", "--out"
+        read_many = "read", "--one", *sorted((faces / "F01").glob("*/*.mp4"))
         return {
             "--help": timed("--help"),
             "read, one word": timed("read", "--one", faces / "F01" / "next" / "01.mp4"),
             "read, a minute": timed("read", minute),
             "read, an hour": timed("read", hour),
+            "read, 200 videos, one process": timed(*read_many, one_process=True),
+            "read, 200 videos, all cores": timed(*read_many),
             "teach, 200 videos": timed("teach", "--profile", f"{folder}/profile", faces / "F01"),
             "train, 200 takes": timed("train", lips / "F01.npz", *head, f"{folder}/small"),
             "train, 2,800 takes": timed("train", lips, *head, f"{folder}/large"),

@@ -6,7 +6,7 @@ import json
 import os
 import signal
 import sys
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
 from queue import Empty, SimpleQueue
@@ -20,6 +20,7 @@ from lipread.errors import ChoiceError, SourceError
 if TYPE_CHECKING:
     from lipread.actions.speech.messages import VoiceReport
     from lipread.capture.frame import Frame, Source
+    from lipread.recognition.read_ahead import FileJob
     from lipread.recognition.reader import Reader
     from lipread.recognition.reading import Reading
     from lipread.recognition.recogniser import Recogniser
@@ -80,39 +81,64 @@ def read(
 ) -> None:
     """Read videos, folders of frames, or camera:N until interrupted."""
     with _exit_at_once_on_ctrl_c():
-        from lipread import Profiles, Reader, Recogniser, load_model, open_source
-        from lipread.tracking.trackers import make_tracker
+        from lipread.recognition.read_ahead import FileJob, ReadAhead, count_workers
 
-        lessons = Profiles().open(profile).lessons() if profile else []
-        make = partial(Reader, load_model(model), engine, lessons=lessons, sensitivity=sensitivity)
-        if typed is None:
-            reader = make("all" if vocabulary is None else vocabulary)
-        else:
-            reader = _typed_reader(make, typed, vocabulary)
-        recogniser = Recogniser(reader, make_tracker(tracker))
-    failed, spoken = False, _Speaker().speaking
+        choices = model, engine, vocabulary, typed, profile, sensitivity, tracker
+        describe = _as_json_line if as_json else _as_named_line if len(paths) > 1 else _as_bare_line
+        job = FileJob(partial(_make_recogniser, *choices), describe, one, fps)
+        ahead = ReadAhead(job, paths, 0 if speak else count_workers(paths))
+        click.get_current_context().call_on_close(ahead.close)
+        recogniser = job.make_recogniser()
+        _warn_of_look_alikes(recogniser.reader)
+        from lipread import open_source
+
+    failed, spoken, transcripts = False, _Speaker().speaking, ahead.transcripts(recogniser)
     for path in paths:
-        source, prefix = open_source(path, fps), f"{path}: " * (len(paths) > 1)
+        source = open_source(path, fps)
         try:
-            readings = _readings(recogniser, source, one, tracker)
-            with closing(spoken(readings) if speak else readings) as readings:
-                count = _print_readings(readings, path, prefix, as_json)
+            if transcript := next(transcripts):
+                lines, why_nothing, advice = transcript
+                count = _print_lines(lines)
+            else:
+                readings = _readings(job, recogniser, source, tracker)
+                with closing(spoken(readings) if speak else readings) as readings:
+                    count = _print_lines(describe(reading, path) for reading in readings)
+                why_nothing, advice = recogniser.detector.why_nothing, recogniser.detector.advice
             if not count:
-                _print_nothing(path, recogniser.detector.why_nothing, one, as_json)
+                _print_nothing(path, why_nothing, one, as_json)
         except SourceError as error:
             click.echo(f"Error: {error}", err=True)
             failed = True
         except KeyboardInterrupt:
             sys.exit(failed if source.live else _INTERRUPTED_STATUS)  # a camera has no other end
         else:
-            if not source.live and (advice := recogniser.detector.advice):
+            if advice and not source.live:
                 click.echo(f"{path}: {advice.value}", err=True)
     sys.exit(failed)
 
 
+def _make_recogniser(
+    model: str | None,
+    engine: str,
+    vocabulary: str | None,
+    typed: str | None,
+    profile: str | None,
+    sensitivity: float,
+    tracker: str,
+) -> Recogniser:
+    from lipread import Profiles, Reader, Recogniser, load_model
+    from lipread.tracking.trackers import make_tracker
+
+    lessons = Profiles().open(profile).lessons() if profile else []
+    make = partial(Reader, load_model(model), engine, lessons=lessons, sensitivity=sensitivity)
+    if typed is None:
+        reader = make("all" if vocabulary is None else vocabulary)
+    else:
+        reader = _typed_reader(make, typed, vocabulary)
+    return Recogniser(reader, make_tracker(tracker))
+
+
 def _typed_reader(make: Callable[..., Reader], typed: str, vocabulary: str | None) -> Reader:
-    """A reader for `--typed`, after a warning for each command that looks like another."""
-    from lipread.recognition.look_alikes import look_alike_pairs
     from lipread.recognition.vocabularies import TYPED
 
     if not (commands := [text for text in typed.split(",") if text.strip()]):
@@ -120,10 +146,15 @@ def _typed_reader(make: Callable[..., Reader], typed: str, vocabulary: str | Non
     reader = make(TYPED if vocabulary is None else vocabulary, typed=commands)
     if not set(reader.typed) <= set(reader.active):
         reader = make([*reader.active, *reader.typed], typed=commands)
-    for first, second in look_alike_pairs(reader.active):
+    return reader
+
+
+def _warn_of_look_alikes(reader: Reader) -> None:
+    from lipread.recognition.look_alikes import look_alike_pairs
+
+    for first, second in look_alike_pairs(reader.active) if reader.typed else ():
         if first in reader.typed or second in reader.typed:
             click.echo(f"Warning: “{first}” and “{second}” look alike on the lips.", err=True)
-    return reader
 
 
 @contextmanager
@@ -139,15 +170,15 @@ def _exit_at_once_on_ctrl_c() -> Iterator[None]:
         signal.signal(signal.SIGINT, usual)
 
 
-def _print_readings(readings: Iterator[Reading], path: str, prefix: str, as_json: bool) -> int:
+def _print_lines(lines: Iterable[str]) -> int:
     """Print each as it comes, and return how many there were."""
     from tqdm import tqdm
 
     count = 0
-    for reading in readings:
+    for line in lines:
         count += 1
         with tqdm.external_write_mode():
-            click.echo(json.dumps(reading.as_json(path)) if as_json else prefix + as_line(reading))
+            click.echo(line)
     return count
 
 
@@ -166,15 +197,25 @@ def as_line(reading: Reading) -> str:
     return f"{times}  {reading.confidence:4.0%}  {word}"
 
 
+def _as_bare_line(reading: Reading, path: str) -> str:
+    return as_line(reading)
+
+
+def _as_named_line(reading: Reading, path: str) -> str:
+    return f"{path}: {as_line(reading)}"
+
+
+def _as_json_line(reading: Reading, path: str) -> str:
+    return json.dumps(reading.as_json(path))
+
+
 def _readings(
-    recogniser: Recogniser, source: Source, one: bool, tracker: str
+    job: FileJob, recogniser: Recogniser, source: Source, tracker: str
 ) -> Generator[Reading, None, None]:
     if source.live:
-        yield from _live_readings(recogniser.reader, source, one, tracker)
-    elif one:
-        yield from filter(None, [recogniser.read_one(_WithProgress(source))])
+        yield from _live_readings(recogniser.reader, source, job.one, tracker)
     else:
-        yield from recogniser.read(_WithProgress(source))
+        yield from job.readings(recogniser, _WithProgress(source))
 
 
 def _live_readings(reader: Reader, camera: Source, one: bool, tracker: str) -> Iterator[Reading]:
