@@ -27,7 +27,8 @@ jobs:
         run: |
           sudo apt-get update
           grep -v '^#' resources/debian-libraries.txt | cut -d' ' -f1 | xargs sudo apt-get install -y
-      - run: pip install ".[actions,freeze]"
+      - run: pip install uv
+      - run: uv pip install --system --excludes packaging/excluded.txt ".[actions,freeze]"
       - run: python packaging/freeze.py
       - name: The app finds lips in a picture
         run: |

@@ -1,5 +1,4 @@
 import errno
-import fcntl
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -69,6 +68,7 @@ def test_the_default_is_a_built_in_colour_camera_if_there_is_one(scene, on_syste
 
 
 def test_on_linux_an_infrared_node_is_known_by_its_formats(scene, tmp_path, monkeypatch):
+    fcntl = pytest.importorskip("fcntl", reason="Windows has no ioctl to fake")
     formats = {"video0": [b"GREY"], "video1": [b"GREY", b"MJPG"]}
 
     def enumerate_format(device, request, description):

@@ -126,6 +126,7 @@ runpy.run_path(sys.argv.pop(1), run_name="__main__")
 """
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
 def test_with_no_display_the_demo_prints_its_transcript_and_leaves_no_trace(no_display, home):
     command = [sys.executable, "-c", WATCHED, ROOT / "main.py"]
     result = subprocess.run(command, env=no_display, capture_output=True, text=True, cwd=home)

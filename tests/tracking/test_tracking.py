@@ -105,6 +105,7 @@ def test_at_a_camera_only_the_nearest_face_is_read(recogniser):
     assert not list(recogniser.read(both))
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it fakes Windows, through a symbolic link")
 def test_the_models_load_from_an_accented_folder_on_windows(monkeypatch, tmp_path):
     """The C runtime reads MediaPipe's UTF-8 in the locale's code page, when a file is opened."""
     installed = tmp_path / "José" / "mediapipe"
