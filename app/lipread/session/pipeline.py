@@ -110,7 +110,9 @@ class Pipeline:
                 end = Status(State.FAILED, str(error))
             if not self.source.live or end.state is State.ENDED:
                 return self._put(self._frames, end)
-            self._emit(Status(State.LOST, end.detail))
+            # The window shows which camera it is, so its name on the command line is left out.
+            cause = end.detail.removeprefix(f"{self.source.name}: ").removeprefix("camera: ")
+            self._emit(Status(State.LOST, cause))
             self._sleep(_RETRY_INTERVAL)
 
     def _play(self) -> None:

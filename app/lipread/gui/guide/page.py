@@ -108,7 +108,7 @@ class GuidePage(QWidget):
         mode, reading, line = self.mode, self.mode.reading, ""
         is_success = False
         if self._has_no_camera:
-            line = "No camera was found. Plug one in, or watch a demo."
+            line = f"{self._session.guidance.line('')}\n\nMeanwhile, you can watch a demo."
         elif mode.step is Step.FIRST_WORD:
             ready = ""
             if reading and reading.final:

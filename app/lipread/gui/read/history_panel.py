@@ -20,7 +20,7 @@ class HistoryPanel(QWidget):
         self._history, self._mode = bridge.session.history, bridge.session.reading_mode
         self.list = keeps_space_free(named(QListWidget(), "History"))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.setWordWrap(True)
+        self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # "(not sure)" must stay in view
         self.list.itemClicked.connect(self._revisit)
         self.list.itemActivated.connect(self._revisit)
         self._buttons = (

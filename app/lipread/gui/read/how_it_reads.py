@@ -8,7 +8,7 @@ from lipread.gui.widgets.gauges import ConfidenceBars, PatchView, SpeechMeter
 from lipread.recognition.reader import Reader
 from lipread.recognition.reading import Reading
 
-_ROW_HEIGHT = 22  # points, of each of the four classifiers
+_ROW_HEIGHT, _VOTES_HEIGHT = 24, 112  # points; the second leaves six classifiers legible
 _SMALL = 0.9
 
 
@@ -18,10 +18,11 @@ class HowItReads(QFrame):
         self._session = bridge.session
         self.setProperty("kind", "card")
         self._patch, self._meter = PatchView(), SpeechMeter()
-        self._patch.setFixedSize(112, 70)
-        self._meter.setMinimumSize(80, 70)
-        self._meter.setMaximumHeight(70)
+        self._patch.setFixedSize(120, 75)
+        self._meter.setMinimumSize(80, 75)
+        self._meter.setMaximumHeight(75)
         self.votes = ConfidenceBars("Classifiers", 4, _ROW_HEIGHT)
+        self.votes.setMinimumHeight(_VOTES_HEIGHT)
         self.guesses = ConfidenceBars("Top guesses", 3, _ROW_HEIGHT)
         self.threshold = label(scale=_SMALL, wrap=False, tone="muted")
         grid = QGridLayout(self)

@@ -11,7 +11,7 @@ from lipread.gui.widgets.layouts import STRETCH, card, column, row
 from lipread.gui.widgets.video_view import VideoView
 from lipread.tracking.status import State, Status
 
-_IDLE_TITLES = {State.LOST: "No camera was found", State.FAILED: "That did not work"}
+_IDLE_TITLES = {State.LOST: "No picture from the camera", State.FAILED: "That did not work"}
 _IDLE_MARGIN = 24  # points
 
 
