@@ -3,6 +3,7 @@
 import csv
 import subprocess
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -13,13 +14,14 @@ from benchmarks.common import (
     DATA,
     Figures,
     Frames,
+    arabic_for_measuring,
     fold0,
     grid_for_measuring,
     run,
     share,
     unseen_speakers,
 )
-from benchmarks.rough import rough_frames, rough_utterance
+from benchmarks.rough import rough_frames, rough_utterance, slow_frames
 from lipread import Frame, Reader, Reading, Recogniser, open_source
 from lipread.corpus.clips import clips_of_corpus
 from lipread.training.data.talk import grid_words
@@ -42,7 +44,7 @@ _FORMS = {
 
 def folds() -> Figures:
     """MIRACL-VC1's five speaker folds, each with its own model and threshold"""
-    chances, rough, truths, thresholds = [], [], [], []
+    chances, rough, truths, thresholds, speakers = [], [], [], [], []
     for model, takes in unseen_speakers():
         reader = Reader(model)
         for seed, take in enumerate(takes):
@@ -50,15 +52,17 @@ def folds() -> Figures:
             rough.append(reader.weigh(rough_utterance(take.utterance, seed))[0].argmax())
             truths.append(COMMANDS.index(take.label))
             thresholds.append(reader.threshold)
-    figures: Figures = {"rough conditions": share(np.equal(rough, truths))}
+            speakers.append(take.speaker)
+    figures: Figures = {"rough conditions": share(np.equal(rough, truths), speakers)}
     for name, vocabulary in (("all", COMMANDS), ("words", WORDS), ("phrases", PHRASES)):
         active = np.isin(COMMANDS, vocabulary)
         narrowed, inside = np.array(chances) * active, active[truths]
         right, accepted = narrowed.argmax(axis=1) == truths, narrowed.max(axis=1) >= thresholds
+        who = np.array(speakers)[inside]
         figures |= {
-            f"{name}, right": share(right[inside]),
-            f"{name}, accepted and right": share((accepted & right)[inside]),
-            f"{name}, accepted and wrong": share((accepted & ~right)[inside]),
+            f"{name}, right": share(right[inside], who),
+            f"{name}, accepted and right": share((accepted & right)[inside], who),
+            f"{name}, accepted and wrong": share((accepted & ~right)[inside], who),
             f"{name}, calibration error": calibration_error(narrowed.max(axis=1), right),
         }
         if not inside.all():
@@ -66,20 +70,43 @@ def folds() -> Figures:
     return figures
 
 
-def read_faces(rough: bool = False) -> list[bool]:
-    recogniser, hits = Recogniser(Reader(fold0())), []
-    for seed, clip in enumerate(clips_of_corpus(DATA / "miracl" / "faces")):
-        source = open_source(clip.path)
-        reading = recogniser.read_one(
-            Frames(rough_frames(source.frames(), seed)) if rough else source
-        )
-        hits.append(reading is not None and reading.label == clip.label)
-    return hits
+def engines() -> Figures:
+    """accepted and right / accepted and wrong, by each engine at its own threshold; five folds"""
+    verdicts = defaultdict(list)
+    for model, takes in unseen_speakers():
+        for engine in model.calibration.engines:
+            reader = Reader(model, engine)
+            readings = ((reader.read(take.utterance), take.label) for take in takes)
+            verdicts[engine] += [(r.accepted, r.label == label) for r, label in readings]
+    return {
+        engine: f"{np.mean(accepted & right):.1%} / {np.mean(accepted & ~right):.1%}"
+        for engine, rows in verdicts.items()
+        for accepted, right in [np.transpose(rows)]
+    }
+
+
+def read_faces(form: str = "clean") -> tuple[list[bool], list[bool]]:
+    """For each clip, whether it was read right, and whether it was accepted too."""
+    recogniser, right, accepted = Recogniser(Reader(fold0())), [], []
+    clips = list(clips_of_corpus(DATA / "miracl" / "faces"))
+    for seed, clip in enumerate(clips):
+        frames = open_source(clip.path).frames()
+        if form == "rough conditions":
+            frames = rough_frames(frames, seed)
+        elif form == "half speed, with idling":
+            own = [other.path for other in clips if other.speaker == clip.speaker]
+            before, after = np.random.default_rng(seed).choice(own, 2)
+            frames = slow_frames(frames, *(list(open_source(p).frames()) for p in (before, after)))
+        reading = recogniser.read_one(Frames(frames))
+        right.append(reading is not None and reading.label == clip.label)
+        accepted.append(right[-1] and reading.accepted)
+    return right, accepted
 
 
 def faces() -> Figures:
-    """miracl/faces from video, fold 0 model"""
-    return {"clean": share(read_faces()), "rough conditions": share(read_faces(rough=True))}
+    """miracl/faces from video, fold 0 model: right / accepted and right"""
+    forms = "clean", "half speed, with idling", "rough conditions"
+    return {form: " / ".join(map(share, read_faces(form))) for form in forms}
 
 
 def cues(stream: Path) -> list[tuple[float, float, str]]:
@@ -113,7 +140,7 @@ def streams(videos: Sequence[Path] = STREAMS) -> dict[str, int]:
 
 
 def forms() -> Figures:
-    """miracl/streams in other forms: commands read right, of 120"""
+    """miracl/streams in other forms, of 120 commands"""
     figures: Figures = {}
     with tempfile.TemporaryDirectory() as folder:
         for name, options in _FORMS.items():
@@ -122,7 +149,7 @@ def forms() -> Figures:
                 subprocess.run(
                     ["ffmpeg", "-v", "error", "-i", stream, *options.split(), copy], check=True
                 )
-            figures[name] = streams(copies)["right"]
+            figures[name] = streams(copies)
     return figures
 
 
@@ -159,6 +186,8 @@ def not_commands() -> Figures:
             clips = sorted((DATA / "not-commands" / kind).iterdir())
             hits = [any(r.accepted for r in recogniser.read(open_source(clip))) for clip in clips]
             figures[f"{kind}, {name} model"] = share(hits)
+        scraps = (reader.read(scrap).accepted for scrap in arabic_for_measuring())
+        figures[f"second half of talk/arabic, {name} model"] = share(scraps)
     return figures
 
 
@@ -188,4 +217,4 @@ def resting(seconds: float = 600) -> dict[str, int]:
 
 
 if __name__ == "__main__":
-    run(folds, faces, streams, forms, grid, not_commands, resting)
+    run(folds, engines, faces, streams, forms, grid, not_commands, resting)

@@ -1,7 +1,7 @@
 """The papers' own experiments, on the data that is at hand."""
 
 import shutil
-import time
+from collections import defaultdict
 from dataclasses import replace
 from functools import cache
 
@@ -14,16 +14,20 @@ from lipread.arrays import Array
 from lipread.corpus.clips import clips_of_corpus
 from lipread.corpus.loading import load_corpora
 from lipread.corpus.take import Take
-from lipread.recognition.classical import CLASSICAL, describe_lbp
+from lipread.recognition.classifiers.lbp import describe_volume
+from lipread.recognition.classifiers.registry import CLASSICAL
 from lipread.tracking.patch import HEIGHT, WIDTH, cut_mouth
 from lipread.tracking.trackers import make_tracker
 from lipread.training.bundled import bundled_recipe
 from lipread.training.data import splits
 from lipread.training.data.examples import Examples
-from lipread.training.evaluation.figures import evaluate
-from lipread.training.fitting import Recipe, fit_splits, work_folder
-from lipread.training.heads import fit_classical_head
-from lipread.training.shape_regression import labelled_patches
+from lipread.training.data.talk import load_talk
+from lipread.training.evaluation.figures import Setting
+from lipread.training.evaluation.scoring import evaluate_splits
+from lipread.training.fitting import fit_splits, work_folder
+from lipread.training.heads import fit_head
+from lipread.training.recipe import Recipe
+from lipread.training.shape_regression import labelled_patches, slipped
 from lipread.vocabulary import COMMANDS, WORDS
 
 
@@ -35,12 +39,12 @@ def _accuracies(takes: list[Take], parts: list[splits.Split], recipe: Recipe) ->
     examples = Examples.of(takes, seed=0)
     results = fit_splits(examples, parts, recipe, work := work_folder(WORK, examples, recipe))
     shutil.rmtree(work)
-    engines = evaluate(examples, results, "").engines
+    engines = evaluate_splits(examples, results, Setting("", "", "")).engines
     return {name: f"{each.accuracy:.1%} of {each.of}" for name, each in engines.items()}
 
 
-def _borrowing(*members: str) -> Recipe:
-    return Recipe(fold0().members.features, members=members)
+def _borrowing(*classifiers: str) -> Recipe:
+    return Recipe(fold0().backbone, classifiers)
 
 
 def paper_cnn_random() -> Figures:
@@ -55,40 +59,53 @@ def paper_cnn_folds() -> Figures:
     return _accuracies(takes, splits.speaker_folds(takes), _borrowing("paper-cnn"))
 
 
+def paper_cnn_shipped() -> Figures:
+    """the paper's network as it is shipped: on miracl/lips, all 20 commands; fold 0"""
+    takes = _load("miracl/lips")
+    first = splits.speaker_folds(takes)[0]
+    examples, recipe = Examples.of(takes, seed=0), _borrowing("paper-cnn")
+    [result] = fit_splits(examples, [first], recipe, work := work_folder(WORK, examples, recipe))
+    shutil.rmtree(work)
+    hits = result.on_takes.scores["paper-cnn"].argmax(axis=1) == result.on_takes.truths
+    return {"right": share(hits, np.array([take.speaker for take in takes])[first.test])}
+
+
 def default_random() -> Figures:
-    """the default engine, trained from scratch on a random 85/15 split of the words"""
+    """the default engine, tuned on a random 85/15 split of the words"""
     takes = [take for take in _load("miracl/lips") if take.label in WORDS]
-    # The words have no lip points, so the shape regressor is borrowed.
-    recipe = replace(bundled_recipe(DATA, WORK), base=fold0().members.features)
+    recipe = bundled_recipe(load_talk(DATA, WORK / "tracking"))
     return _accuracies(takes, splits.random_split(takes, 0), recipe)
 
 
 def speaker_dependent() -> Figures:
-    """the classical members on miracl/lips, leaving one take out"""
+    """the fusion paper's classifiers on miracl/lips, leaving one take out"""
     takes = _load("miracl/lips")
     return _accuracies(takes, splits.speaker_dependent(takes), _borrowing(*CLASSICAL))
 
 
 def avletters() -> Figures:
-    """the classical members on AVLetters; takes 1 and 2 train, and take 3 tests"""
+    """the fusion paper's classifiers on AVLetters; takes 1 and 2 train, and take 3 tests"""
     takes = _load("avletters")
     return _accuracies(takes, splits.later_takes(takes, 2), _borrowing(*CLASSICAL))
 
 
 def shape_regression() -> Figures:
     """mean distance from the model-labelled points, in pixels of the 48x30 patch; five folds"""
-    errors: dict[str, list[Array]] = {"mean shape": [], "no restart": [], "smart restarts": []}
-    seconds = 0.0
+    errors, rng = defaultdict(list), np.random.default_rng(0)
     for model, takes in unseen_speakers():
-        regressor = model.members.features.regressor
-        patches, truths = labelled_patches(take.utterance for take in takes)
-        began = time.process_time()
-        restarted = np.concatenate([regressor(part) for part in np.array_split(patches, 100)])
-        seconds += time.process_time() - began
-        for name, shapes in zip(errors, (regressor.mean, regressor(patches, False), restarted)):
-            errors[name].append(np.abs(shapes - truths).mean(axis=1))
-    means: Figures = {name: float(np.concatenate(parts).mean()) for name, parts in errors.items()}
-    return means | {"ms per patch": 1000 * seconds / sum(map(len, errors["mean shape"]))}
+        regressor = model.backbone.regressor
+        true_boxes = labelled_patches(take.utterance for take in takes)
+        for boxes, (patches, truths) in (
+            ("true", true_boxes),
+            ("slipped", slipped(*true_boxes, rng)),
+        ):
+            for name, shapes in (
+                ("mean shape", regressor.first.mean),
+                ("no restart", replace(regressor, restart=None)(patches)),
+                ("smart restarts", regressor(patches)),
+            ):
+                errors[f"{boxes} boxes, {name}"].append(np.abs(shapes - truths).mean(axis=1))
+    return {name: float(np.concatenate(parts).mean()) for name, parts in errors.items()}
 
 
 @cache
@@ -121,7 +138,7 @@ def crops() -> Figures:
             small = [
                 cv2.resize(mouth, (WIDTH, HEIGHT), None, 0, 0, cv2.INTER_AREA) for mouth in mouths
             ]
-            rows[name].append(describe_lbp(np.mean(small, axis=3)))
+            rows[name].append(describe_volume(np.mean(small, axis=3)))
     truths = np.array([COMMANDS.index(clip.label) for clip in clips])
     speakers, numbers = np.array([(clip.speaker, clip.number) for clip in clips]).T
     figures: Figures = {}
@@ -129,14 +146,14 @@ def crops() -> Figures:
         hits = []
         for speaker, number in sorted(set(zip(speakers, numbers))):
             train, test = (speakers == speaker) & [numbers != number, numbers == number]
-            head = fit_classical_head(features[train], truths[train], len(COMMANDS))
-            hits += list(head(features[test]).argmax(axis=1) == truths[test])
+            weights, bias = fit_head("ridge", features[train], truths[train], len(COMMANDS))
+            hits += list((features[test] @ weights + bias).argmax(axis=1) == truths[test])
         figures[name] = share(hits)
     return figures
 
 
 if __name__ == "__main__":
     run(
-        *(paper_cnn_random, paper_cnn_folds, default_random),
+        *(paper_cnn_random, paper_cnn_folds, paper_cnn_shipped, default_random),
         *(speaker_dependent, avletters, shape_regression, crops),
     )

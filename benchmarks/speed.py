@@ -104,8 +104,8 @@ def delay() -> Figures:
     }
 
 
-def members() -> Figures:
-    """all members and fusion, median milliseconds per utterance on one core"""
+def classifiers() -> Figures:
+    """all classifiers and fusion, median milliseconds per utterance on one core"""
     reader, figures = Reader(), {}
     for name, corpus in (("commands", "miracl/lips/F01.npz"), ("long phrases", "italian")):
         takes = load_corpora([DATA / corpus]).takes
@@ -156,4 +156,4 @@ def commands() -> Figures:
 
 
 if __name__ == "__main__":
-    run(cpu, delay, members, commands)
+    run(cpu, delay, classifiers, commands)

@@ -8,13 +8,14 @@ from functools import cache
 
 import numpy as np
 
-from benchmarks.common import DATA, Figures, fold0, grid_for_measuring, run, share, unseen_speakers
-from lipread import Reader, Recogniser, load_model, open_source
+from benchmarks.common import DATA, Figures, arabic_for_measuring, run, share, unseen_speakers
+from lipread import Reader, Reading, Recogniser, load_model, open_source
 from lipread.actions.bindings import SLIDES
 from lipread.actions.guard import REST, Guard
 from lipread.corpus.loading import load_corpora
 from lipread.corpus.take import Take
 from lipread.recognition.lesson import Lesson
+from lipread.teaching.counter_examples import LOOK_ALIKE_TAKES, choose_look_alikes
 from lipread.vocabulary import COMMANDS
 
 
@@ -30,21 +31,86 @@ def italian_takes() -> list[Take]:
 
 def miracl() -> Figures:
     """five speaker folds; the first takes teach, and takes 6 to 10 test"""
-    hits = defaultdict(list)
+    hits, speakers = defaultdict(list), []
     for model, takes in unseen_speakers():
         readers = {f"{n} takes teach": Reader(model, lessons=lessons(takes, n)) for n in (0, 1, 3)}
         halves = [Reader(model, lessons=lessons(takes, 3, COMMANDS[odd::2])) for odd in (0, 1)]
-        slides = Reader(model, lessons=lessons(takes, 3, list(SLIDES)))
         for take in (take for take in takes if take.number >= 6):
+            speakers.append(take.speaker)
             other_half = halves[1 - COMMANDS.index(take.label) % 2]
             for name, reader in (*readers.items(), ("only the other half is taught", other_half)):
-                hits[name].append(reader.read(take.utterance).label == take.label)
-            reading = replace(slides.read(take.utterance), rested=REST)
-            acts = reading.label in SLIDES and Guard().objection(reading) is None
+                reading = reader.read(take.utterance)
+                hits[f"{name}, right"].append(right := reading.label == take.label)
+                hits[f"{name}, accepted and right"].append(right and reading.accepted)
+    return {name: share(values, speakers) for name, values in hits.items()}
+
+
+def names() -> Figures:
+    """names/, shipped model: right / accepted and right / accepted and wrong"""
+    takes, figures = load_corpora([DATA / "names"]).takes, {}
+    for first, second in (("shaved", "bearded"), ("bearded", "shaved")):
+        own, later = ([take for take in takes if take.speaker == name] for name in (first, second))
+        count = min(take.number for take in own) + 2
+        taught = lessons(own, count)
+        reader = Reader(lessons=taught)
+        figures[f"{first}, its other takes"] = verdicts(
+            reader, [t for t in own if t.number > count]
+        )
+        figures[f"{first} teaches, {second} tests"] = verdicts(reader, later)
+        # A refresh asks for one take each of five commands that have missed.
+        opening = [take for take in later if take.number == later[0].number]
+        missed = [take for take in opening if not is_hit(reader.read(take.utterance), take)]
+        refreshed = Reader(lessons=taught + lessons(missed[:5], later[0].number))
+        rest = [take for take in later if take not in missed[:5]]
+        figures[f"{second} after a refresh of five takes"] = verdicts(refreshed, rest)
+        whole = Reader(lessons=taught + lessons(opening, later[0].number))
+        rest = [take for take in later if take not in opening]
+        figures[f"{second} after one take of every name"] = verdicts(whole, rest)
+    return figures
+
+
+def is_hit(reading: Reading, take: Take) -> bool:
+    return reading.accepted and reading.label == take.label
+
+
+def verdicts(reader: Reader, takes: Sequence[Take]) -> str:
+    readings = [reader.read(take.utterance) for take in takes]
+    right = np.array([reading.label == take.label for reading, take in zip(readings, takes)])
+    accepted = np.array([reading.accepted for reading in readings])
+    return (
+        f"{right.sum()} / {(accepted & right).sum()} / {(accepted & ~right).sum()} of {len(takes)}"
+    )
+
+
+def key_of(reading: Reading) -> str | None:
+    """The slide command that a reading would act as, after a rest."""
+    acts = reading.label in SLIDES and not Guard().objection(replace(reading, rested=REST))
+    return reading.label if acts else None
+
+
+def slides() -> Figures:
+    """each speaker's slides profile, with look-alikes but no talk of theirs; takes 6 to 10 test"""
+    recogniser = Recogniser()
+    strays = {"arabic": arabic_for_measuring()}
+    for kind in ("speech", "faces"):
+        clips = sorted((DATA / "not-commands" / kind).iterdir())
+        strays[kind] = [reading.utterance for clip in clips for reading in recogniser.read(clip)]
+    look_alikes, hits = choose_look_alikes(SLIDES, COMMANDS), defaultdict(list)
+    for model, takes in unseen_speakers():
+        taught = lessons(takes, 3, list(SLIDES)) + lessons(takes, LOOK_ALIKE_TAKES, look_alikes)
+        reader, speaker = Reader(model, lessons=taught), takes[0].speaker
+        for take in (take for take in takes if take.number >= 6):
+            key = key_of(reader.read(take.utterance))
             if take.label in SLIDES:
-                hits["slides taught: the right key"].append(acts and reading.label == take.label)
-            hits["slides taught: a wrong key"].append(acts and reading.label != take.label)
-    return {name: share(values) for name, values in hits.items()}
+                hits["their commands that fire"].append((key == take.label, speaker))
+            hits["any command that sends a wrong key"].append(
+                (key not in (None, take.label), speaker)
+            )
+        for kind, utterances in strays.items():
+            hits[f"keys from {kind}"] += [
+                (key_of(reader.read(each)), speaker) for each in utterances
+            ]
+    return {name: share(*zip(*rows)) for name, rows in hits.items()}
 
 
 def italian() -> dict[str, list[bool]]:
@@ -70,30 +136,6 @@ def new_phrases() -> Figures:
     return {name: share(hits) for name, hits in (italian() | {"found as one": whole}).items()}
 
 
-def stray_keys() -> Figures:
-    """keys that the slides preset sends during talk; each clip counts as following a rest"""
-    clips = {
-        "not-commands": sorted(DATA.glob("not-commands/*/*.mp4")),
-        "italian": sorted(DATA.glob("italian/*/*/*.mp4")),
-        "GRID": grid_for_measuring(),
-    }
-    own = load_corpora([DATA / "miracl" / "lips" / "F01.npz"]).takes
-    readers = {
-        "untaught": Reader(),
-        "taught by F01": Reader(fold0(), lessons=lessons(own, 3, list(SLIDES))),
-    }
-    recogniser, keys = Recogniser(), defaultdict(int)
-    for name, paths in clips.items():
-        for path in paths:
-            for count, heard in enumerate(recogniser.read(open_source(path))):
-                for kind, reader in readers.items():
-                    rested = heard.rested if count else REST
-                    reading = replace(reader.read(heard.utterance), rested=rested)
-                    acts = reading.label in SLIDES and not Guard().objection(reading)
-                    keys[f"{name}, {kind}"] += acts
-    return dict(keys)
-
-
 def speed() -> Figures:
     """milliseconds on one core"""
     takes = load_corpora([DATA / "miracl" / "lips"]).takes
@@ -113,4 +155,4 @@ def speed() -> Figures:
 
 
 if __name__ == "__main__":
-    run(miracl, new_phrases, stray_keys, speed)
+    run(miracl, names, new_phrases, slides, speed)

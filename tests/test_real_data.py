@@ -21,7 +21,7 @@ def test_the_fold_0_model_has_not_seen_its_speakers():
 
 
 def test_faces_from_video():
-    assert np.mean(accuracy.read_faces()) >= 0.82
+    assert np.mean(accuracy.read_faces()[0]) >= 0.82
 
 
 def test_streams_hands_free():

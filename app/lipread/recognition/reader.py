@@ -123,8 +123,8 @@ class Reader:
         if self._spelled.labels:
             chances = self._with_typed(chances, utterance)
         if self.templates:
-            has_prior = np.arange(len(self.labels)) < len(self.model.labels)
-            chances, opinions[LESSONS] = revise(chances, has_prior, self.templates, utterance)
+            match = self.templates.match(utterance, chances)
+            chances, opinions[LESSONS] = revise(match, self.templates.matching)
         # Fades rather than cuts, so that the guesses at long talk keep their order.
         longest = _TALK_FACTOR * self._lengths + _IDLE_SECONDS * RATE
         return chances * np.exp(

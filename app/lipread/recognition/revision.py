@@ -1,7 +1,7 @@
-"""Bayes' rule once more: the built-in model is the prior, and the lessons are new evidence.
+"""Bayes' rule once more: the model is the prior, and the lessons are new evidence.
 
-It asks two questions: was this any of the taught commands, and if so, which? The untaught ones
-share what is left in their old proportions, so teaching some does not pull at the others.
+It asks two questions: which of the taught commands is nearest, and was it any of them at all? The
+untaught ones share what is left in their old proportions, so teaching some does not pull at others.
 """
 
 from typing import NamedTuple
@@ -10,39 +10,78 @@ import numpy as np
 
 from lipread.arrays import Array
 from lipread.recognition.fusion import normalised, probability
-from lipread.recognition.templates import Templates
-from lipread.tracking.utterance import Utterance
+from lipread.recognition.sounds import MatchingConstants
 
-# Set from regressions on MIRACL-VC1's folds 1 and 2, with an encoder that had not seen them.
-_MOST_FRAMES = 28
-_TRUST_WHETHER, _TRUST_WHICH = 0.8, 0.43  # the prior's weight in either question
-_NEW_LABEL, _OPEN_MIND = 0.2, 0.02  # the prior of a label that the model lacks, or that it doubts
+# Added to a prior, so that the model's doubt cannot overrule the lessons. For a label that the
+# model lacks, its belief in some other label means less. Judgements.
+_DOUBT, _NEW_LABEL_DOUBT = 0.03, 0.3
+_LONGEST_COUNTED = 28  # frames; beyond these, a longer match is no surer
+
+
+class Match(NamedTuple):
+    """One utterance against a person's lessons. Each array ends with "not a command"."""
+
+    distances: Array
+    """To each label; infinite where there is no lesson."""
+    spreads: Array
+    """Between each label's own lessons."""
+    prior: Array
+    """Each label's probability before the lessons are heard."""
+    is_new: Array
+    """Whether the model lacks the label."""
+    length: float
+    """Of the utterance, in frames."""
+
+    @property
+    def taught(self) -> Array:
+        return np.isfinite(self.distances)
+
+    def choice_features(self) -> Array:
+        """(taught labels, 2): what speaks for each of them against the others."""
+        closeness = -self.distances * np.sqrt(min(self.length, _LONGEST_COUNTED))
+        belief = np.log(self.prior + np.where(self.is_new, _NEW_LABEL_DOUBT, _DOUBT))
+        return np.column_stack([closeness, belief])[self.taught]
+
+    def presence_features(self, best: int, unrelated_distance: float) -> Array:
+        """What tells a taught command from other speech.
+
+        On another day all distances grow, but the right label keeps its lead over the others.
+        """
+        distance = self.distances[best]
+        # Two unrelated ones stand in, for a profile of only one or two commands.
+        rivals = np.delete(self.distances, best)
+        rivals = np.r_[rivals[np.isfinite(rivals)], [unrelated_distance] * 2]
+        doubt = _NEW_LABEL_DOUBT if self.is_new[best] else _DOUBT
+        return np.array(
+            [
+                distance,
+                self.spreads[best],
+                max(rivals.min() - distance, 0),
+                np.median(rivals) - distance,
+                np.log(min(self.length, _LONGEST_COUNTED)),
+                np.log1p(self.prior[self.taught].sum() / doubt),
+                np.log1p(self.prior[~self.taught].sum() / doubt),
+                1,
+            ]
+        )
 
 
 class Revision(NamedTuple):
     chances: Array
-    """Each label's probability, given the built-in model and the lessons."""
+    """Each label's probability, given the model and the lessons."""
     opinion: Array
     """The same from the lessons alone."""
 
 
-def revise(
-    chances: Array, has_prior: Array, templates: Templates, utterance: Utterance
-) -> Revision:
-    distances = templates.label_distances(utterance)
-    taught = np.isfinite(distances)
-    sharpness = templates.matching.evidence_per_frame * min(utterance.length, _MOST_FRAMES)
-    which = -2 * sharpness * distances
-    prior = np.pad(chances, (0, len(distances) - len(chances)))
-    is_new = ~np.r_[has_prior, False]
-    among_taught = normalised(which + _TRUST_WHICH * np.log(prior + _NEW_LABEL * is_new + 0.003))
+def revise(match: Match, constants: MatchingConstants) -> Revision:
+    alone = match._replace(prior=np.zeros_like(match.prior))
+    return Revision(_posterior(match, constants)[:-1], _posterior(alone, constants)[:-1])
 
-    best, rest = among_taught.argmax(), max(1 - prior[taught].sum(), 1e-6)
-    even = templates.matching.even_distance
-    evidence = sharpness * (even - distances[best])
-    # Only other commands count against it: to the model, an unusual way to say one is none.
-    doubt = _NEW_LABEL if is_new[best] else _OPEN_MIND
-    odds = (prior[taught].sum() + doubt) / (prior[~taught].sum() + doubt)
-    is_taught = probability(evidence + _TRUST_WHETHER * np.log(odds))
-    revised = np.where(taught, is_taught * among_taught, (1 - is_taught) * prior / rest)
-    return Revision(revised[:-1], (probability(evidence) * normalised(which))[:-1])
+
+def _posterior(match: Match, constants: MatchingConstants) -> Array:
+    among_taught = np.zeros(len(match.prior))
+    among_taught[match.taught] = normalised(match.choice_features() @ constants.choice)
+    features = match.presence_features(int(among_taught.argmax()), constants.unrelated_distance)
+    is_taught = probability(features @ constants.presence)
+    rest = max(1 - match.prior[match.taught].sum(), 1e-6)
+    return np.where(match.taught, is_taught * among_taught, (1 - is_taught) * match.prior / rest)

@@ -25,14 +25,17 @@ class SoundsCalibration:
 
 @dataclass(frozen=True)
 class MatchingConstants:
-    """How distances between this network's embeddings behave. See `templates.py`."""
+    """How distances between this network's embeddings behave. See `revision.py`."""
 
     usual_spread: float
     """The distance between one speaker's takes of one command."""
-    even_distance: float
-    """The distance at which lessons speak neither for nor against their label."""
-    evidence_per_frame: float
-    """Log likelihood for each unit of distance and each frame."""
+    farthest_fellow: float
+    """The distance that 19 in 20 such pairs stay within."""
+    unrelated_distance: float
+    """The distance between their takes of different commands."""
+    choice: tuple[float, float]
+    presence: tuple[float, float, float, float, float, float, float, float]
+    """The weights of `Match.choice_features` and of `Match.presence_features`."""
 
 
 @dataclass(frozen=True, eq=False)

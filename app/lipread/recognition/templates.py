@@ -9,10 +9,13 @@ from lipread.features.warp import open_ended_costs
 from lipread.recognition.embedding import embed
 from lipread.recognition.lesson import NOT_A_COMMAND, Lesson
 from lipread.recognition.model import Model
+from lipread.recognition.revision import Match
 from lipread.tracking.utterance import Utterance
 
 _SKIP_COST = 0.8  # of an idle frame: about the distance between unrelated ones
 _NEAR_FOCUS = 10  # how much more a label's nearer lessons count, in log weight per unit of distance
+_COMPARED = 4  # lessons of a label that measure its spread
+_SPREAD_BOUNDS = 0.55, 1.3  # times the usual: a stray lesson must not make a label accept anything
 
 
 class Templates:
@@ -26,6 +29,8 @@ class Templates:
         places = {label: index for index, label in enumerate((*self.labels, NOT_A_COMMAND))}
         self._owners = np.array([places[lesson.label] for lesson in lessons], int)
         self._lessons = _Stack([embed(self._network, lesson.utterance) for lesson in lessons])
+        self._is_new = np.arange(len(places)) >= len(model.labels)
+        self._spreads = np.array([self._spread(label) for label in places])
 
     @staticmethod
     def labels_of(
@@ -42,6 +47,11 @@ class Templates:
         """From an utterance to each lesson: 0 for the same, and at most 0.8 for the unrelated."""
         return self._lessons.distances(embed(self._network, utterance))
 
+    def match(self, utterance: Utterance, prior: Array) -> Match:
+        """`prior` has a probability for each of `labels`."""
+        distances = self.label_distances(utterance)
+        return Match(distances, self._spreads, np.r_[prior, 0], self._is_new, utterance.length)
+
     def label_distances(self, utterance: Utterance) -> Array:
         """To each label, and last to "not a command"; infinite where there is no lesson."""
         distances, nearest = self.distances(utterance), np.full(len(self.labels) + 1, np.inf)
@@ -52,6 +62,16 @@ class Templates:
             np.bincount(self._owners, w, len(nearest)) for w in (weights, weights * distances)
         )
         return np.divide(weighted, total, out=nearest, where=total > 0)
+
+    def _spread(self, label: str) -> float:
+        """The mean distance between a label's own lessons."""
+        usual = self.matching.usual_spread
+        own = [lesson.utterance for lesson in self.lessons if lesson.label == label][:_COMPARED]
+        if len(own) < 2 or label == NOT_A_COMMAND:
+            return usual
+        embedded = [embed(self._network, utterance) for utterance in own]
+        pairs = [_Stack(embedded[:at]).distances(embedded[at]) for at in range(1, len(own))]
+        return float(np.clip(np.concatenate(pairs).mean(), *np.multiply(_SPREAD_BOUNDS, usual)))
 
 
 class _Stack:

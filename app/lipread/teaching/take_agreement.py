@@ -11,9 +11,6 @@ from lipread.recognition.model import Model
 from lipread.recognition.reader import Reader
 from lipread.recognition.templates import Templates
 
-# About 95% of the pairs of one speaker's takes of one command are nearer than this
-# (the speakers of MIRACL-VC1's folds 1 and 2, with the fold 0 model).
-_FARTHEST = 1.27  # times the even distance
 _SHARE_OF_FELLOWS = 0.75  # that must be so near; more than half, or two commands could mix
 
 
@@ -44,5 +41,5 @@ def _unlikeness(model: Model, takes: Sequence[Lesson]) -> Array:
     accepted = np.array([reading.accepted for reading in readings])
     # Short commands can lie close together. Where the model tells two apart, they must be closer.
     told_apart = np.outer(accepted, accepted) & (labels[:, None] != labels)
-    limits = templates.matching.usual_spread, _FARTHEST * templates.matching.even_distance
+    limits = templates.matching.usual_spread, templates.matching.farthest_fellow
     return (distances + distances.T) / 2 / np.where(told_apart, *limits)

@@ -12,8 +12,14 @@ from lipread.recognition.visemes import VISEMES, Visemes, to_visemes
 from lipread.tracking.utterance import Utterance
 from lipread.training.data.talk import ENGLISH, Recording
 
-MATCHING = MatchingConstants(usual_spread=0.45, even_distance=0.47, evidence_per_frame=3.0)
-"""For the networks of this recipe."""
+MATCHING = MatchingConstants(
+    usual_spread=0.45,
+    farthest_fellow=0.6,
+    unrelated_distance=0.67,
+    choice=(8.0, 0.5),
+    presence=(-10.0, 11.0, 19.0, 11.0, 2.0, 0.5, -0.5, -6.0),
+)
+"""For the networks of this recipe, as `python -m benchmarks.matching` fits them."""
 
 _MOST_WORDS, _FEWEST_VISEMES = 3, 3
 _DURATIONS = 0.3, 1.5  # seconds: about as long as a command
