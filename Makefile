@@ -27,7 +27,7 @@ models:
 
 benchmarks:
 	@packaging/prepare.sh dev,dlib,train xvfb xauth libdlib-data
-	for name in accuracy teaching papers speed window recorder soak; do \
+	for name in accuracy outsiders teaching game papers speed window recorder soak; do \
 		LIPREAD_DATA=$(DATA) xvfb-run -a -s "-screen 0 1920x1080x24" \
 			$(BIN)/python -m benchmarks.$$name || exit 1; \
 	done

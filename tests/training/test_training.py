@@ -51,7 +51,7 @@ def test_a_prepared_array_of_the_wrong_kind_is_named(lipread, corpus, tmp_path, 
 
 def test_both_networks_learn_from_scratch(lipread, corpus, tmp_path):
     pytest.importorskip("torch")
-    options = "--network", "scratch", "--paper-cnn", "--epochs", 25
+    options = "--network", "scratch", "--paper-cnn", "--epochs", 12
     assert lipread("train", corpus / "A.npz", *options, "--out", tmp_path).exit_code == 0
     assert reads(tmp_path, "cnn") == LABELS
     assert reads(tmp_path, "paper-cnn", take=1) == LABELS  # nine takes are too few to generalise

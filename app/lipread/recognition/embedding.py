@@ -22,7 +22,7 @@ def embed(network: SoundsNetwork, utterance: Utterance) -> Array:
     if utterance not in known:
         output = network(utterance)
         moments, contexts = output.moments.mean(axis=0), output.contexts.mean(axis=0)
-        pixels = utterance.evenly().patches[:, ::2, ::2].reshape(len(moments), -1)
+        pixels = utterance.evenly(len(moments)).patches[:, ::2, ::2].reshape(len(moments), -1)
         pixels = _unit_rows(pixels - pixels.mean(axis=1, keepdims=True))
         parts = _centred(moments), _centred(contexts), contexts, _centred(pixels)
         rows = [_unit_rows(part) * float(share) ** 0.5 for part, share in zip(parts, _SHARES)]

@@ -11,6 +11,9 @@ from lipread.tracking.utterance import RATE, Utterance
 
 _EXTERNAL_DATA_FOLDER = "session.model_external_initializers_file_folder_path"
 _FATAL_ONLY = 4
+# They slow a quick word to the middle of the paces that the sounds network was trained on, and
+# barely change a long one. Chosen on MIRACL-VC1's folds 1 and 2.
+_EXTRA_FRAMES = 5
 _VIEW_WEIGHTS = np.array([0.5, 0.5, -0.5], np.float32)  # the take, its mirror image, its negative
 
 
@@ -89,7 +92,7 @@ class SoundsNetwork(OnnxNetwork):
         # Classifiers, typed commands and lessons all ask about the same utterance in turn.
         latest = self._latest
         if latest is None or latest[0] is not utterance:
-            patches, aspects, widths = utterance.evenly()
+            patches, aspects, widths = utterance.evenly(round(utterance.length) + _EXTRA_FRAMES)
             outputs = self.run(
                 *("visemes", "moments", "frames"),
                 patches=np.stack([patches, patches[..., ::-1]]),

@@ -14,7 +14,7 @@ from lipread.recognition.classifiers.sounds import SoundsClassifier
 from lipread.recognition.pronunciation import is_pronounceable
 from lipread.training.data.talk import Talk
 
-EPOCHS, PAPER_EPOCHS = 14, 6
+EPOCHS, PAPER_EPOCHS = 16, 6
 
 # With less, the bundled model's networks are the better ones; a judgement.
 _TAKES_TO_TUNE, _SPEAKERS_TO_TUNE = 1000, 8

@@ -9,7 +9,7 @@ import torch
 from numpy.random import Generator
 from torch import Tensor
 from torch.nn import functional
-from torch.optim.lr_scheduler import LambdaLR
+from torch.optim.lr_scheduler import LinearLR
 
 from lipread.corpus.take import Take
 from lipread.recognition.pronunciation import phonemes
@@ -22,10 +22,11 @@ from lipread.training.networks.lip_network import Clips, LipNetwork
 from lipread.training.networks.optimisers import LARGEST_GRADIENT, make_optimisers, tune
 from lipread.training.progress import TrainingRun
 
-PRETRAINING_EPOCHS, STEPS_PER_EPOCH = 85, 200
+PRETRAINING_EPOCHS, STEPS_PER_EPOCH = 20, 200
+"""A network that runs four times as long learns its speech by heart, and tunes four points worse."""
 
 _PRETRAINING_RATE, _PRETRAINING_FRAMES = 3e-3, 1600
-_WARM_UP_STEPS, _DECAY_SHARE = 150, 0.7  # the rate rises, holds, and falls over this share
+_WARM_UP_STEPS = 150  # the rate then holds; it is tuning that lets it fall
 _PRETRAINING_SHARES = {THAI: 0.57, ENGLISH: 0.32, GRID: 0.05, LETTERS: 0.06}
 # A word's mean differs from a sentence's, so means are taken over windows this many frames wide.
 _MEAN_WINDOW = 25, 19  # middle and reach
@@ -33,8 +34,8 @@ _HEARD_WEIGHT = 2.0
 
 # Chosen on MIRACL-VC1's folds 1 and 2 and the held-out English. With less talk, the network
 # reads the commands better and forgets other words.
-_TUNING_RATE, _TUNING_FRAMES = 1.5e-3, 1100
-_TUNING_SHARES = {COMMANDS: 0.5, THAI: 0.2, ENGLISH: 0.24, GRID: 0.025, LETTERS: 0.035}
+_TUNING_RATE, _TUNING_FRAMES = 2e-3, 1100
+_TUNING_SHARES = {COMMANDS: 0.5, THAI: 0.225, ENGLISH: 0.2, GRID: 0.025, LETTERS: 0.05}
 _COMMAND_CTC_WEIGHT, _CHOICE_WEIGHT, _CHOICE_SHARPNESS = 0.5, 2.0, 0.5
 _UNFITTING = 200.0  # the loss of a command that has more visemes than the clip has steps
 
@@ -43,10 +44,6 @@ def pretrain(talk: Sequence[Recording], run: TrainingRun) -> LipNetwork:
     torch.manual_seed(run.seed)
     network = LipNetwork().to(best_device())
     optimisers = make_optimisers(network, network, _PRETRAINING_RATE)
-    total = run.epochs * STEPS_PER_EPOCH
-
-    def share_of_rate(step: int) -> float:
-        return min((step + 1) / _WARM_UP_STEPS, 1, (total - step) / (_DECAY_SHARE * total))
 
     def losses(rng: Generator) -> Iterator[Tensor]:
         excerpts = draw_excerpts(talk, _PRETRAINING_SHARES, rng)
@@ -54,7 +51,7 @@ def pretrain(talk: Sequence[Recording], run: TrainingRun) -> LipNetwork:
         for batch in islice(batches, STEPS_PER_EPOCH):
             yield _speech_loss(network, batch, _random_mean_windows(batch))[0]
 
-    schedules = [LambdaLR(optimiser, share_of_rate) for optimiser in optimisers]
+    schedules = [LinearLR(each, 1 / _WARM_UP_STEPS, total_iters=_WARM_UP_STEPS) for each in optimisers]
     run_epochs(run, network, optimisers, losses, schedules, LARGEST_GRADIENT)
     return network
 
