@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 from functools import cache
+from types import SimpleNamespace
 
 import cv2
 import cv2_enumerate_cameras
@@ -102,6 +103,12 @@ def scene(monkeypatch):
     scene = Scene()
     monkeypatch.setattr(cv2, "VideoCapture", scene.open_camera)
     monkeypatch.setattr(cv2_enumerate_cameras, "cameras_generator", scene.list_cameras)
+    # The camera code takes the fake's system for its own, wherever the tests run.
+    back_ends = cv2.CAP_V4L2, cv2.CAP_DSHOW, cv2.CAP_AVFOUNDATION
+    monkeypatch.setattr(cv2_enumerate_cameras, "supported_backends", back_ends)
+    fakes_platform = SimpleNamespace(system=lambda: scene.system)
+    for module in ("camera", "camera_list"):
+        monkeypatch.setattr(f"lipread.capture.{module}.platform", fakes_platform)
     return scene
 
 
@@ -111,9 +118,7 @@ def on_system(scene, monkeypatch):
 
     def switch(system):
         scene.system = system
-        back_ends = cv2.CAP_V4L2, cv2.CAP_DSHOW, cv2.CAP_AVFOUNDATION
         monkeypatch.setattr(platform, "system", lambda: system)
-        monkeypatch.setattr(cv2_enumerate_cameras, "supported_backends", back_ends)
         monkeypatch.setitem(sys.modules, "AVFoundation", scene.macos)
 
     return switch
