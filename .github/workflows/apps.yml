@@ -15,6 +15,8 @@ jobs:
           - { os: windows-latest, program: dist/lipread/lipread.exe }
           - { os: macos-latest, program: dist/lipread/Lipread.app/Contents/MacOS/lipread }
     runs-on: ${{ matrix.os }}
+    env:
+      VIDEO: tests/stored/format1/corpus/S001/p001-t01-v1/video.mp4
     defaults:
       run:
         shell: bash
@@ -30,13 +32,13 @@ jobs:
       - run: pip install uv
       - run: uv pip install --system --excludes packaging/excluded.txt ".[actions,freeze]"
       - run: python packaging/freeze.py
-      - name: The app finds lips in a picture
+      - name: The app reads lips in a video
         run: |
-          mkdir frames && cp docs/window.png frames
-          ${{ matrix.program }} read --one frames | grep "no speech"
+          ${{ matrix.program }} read --one --json "$VIDEO" | grep '"label": "'
       - name: The program without a console runs too
         if: runner.os == 'Windows'
-        run: '"dist/lipread/Lipread Window.exe" read --one frames | grep "no speech"'
+        run: |
+          "dist/lipread/Lipread Window.exe" read --one --json "$VIDEO" | grep '"label": "'
       - uses: actions/upload-artifact@v4
         with:
           name: lipread-${{ matrix.os }}

@@ -40,13 +40,13 @@ jobs:
             macOS) brew install ffmpeg ;;
             Windows) choco install ffmpeg --no-progress ;;
           esac
-      - name: The README's command installs a program that finds lips
+      - name: The README's command installs a program that reads lips
         env:
           UV_TOOL_BIN_DIR: ${{ runner.temp }}/bin
+          VIDEO: tests/stored/format1/corpus/S001/p001-t01-v1/video.mp4
         run: |
           uv tool install --python 3.12 --excludes packaging/excluded.txt ".[actions]"
-          mkdir "$RUNNER_TEMP/frames" && cp docs/window.png "$RUNNER_TEMP/frames"
-          "$UV_TOOL_BIN_DIR/lipread" read --one "$RUNNER_TEMP/frames" | grep "no speech"
+          "$UV_TOOL_BIN_DIR/lipread" read --one --json "$VIDEO" | grep '"label": "'
       - name: Run the tests
         run: |
           uv venv --seed --python 3.12
