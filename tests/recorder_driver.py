@@ -31,7 +31,7 @@ def until(condition):
 
 def is_ready(page):
     """Whether the camera runs, and there is nothing to change."""
-    return page.record.facts.text().startswith("Getting") and page.mode.line in ("", "Ready.")
+    return "picture is" in page.record.facts.text() and page.mode.line in ("", "Ready.")
 
 
 def add_speaker(page, name, practice=0):

@@ -153,6 +153,10 @@ class RecordedCorpus:
         """What `stored` gives for each of their slots, in order."""
         return list(self._takes[speaker].in_use.values()) if speaker in self._takes else []
 
+    def set_aside_by(self, speaker: Speaker) -> list[StoredTake]:
+        """Their attempts that had a problem and were not kept. Pass a folder to `keep` it."""
+        return self._takes[speaker].set_aside if speaker in self._takes else []
+
     def current_takes(self) -> Iterator[StoredTake]:
         """Those that count, which are all that training, teaching and export see."""
         for speaker in self.speakers:
@@ -204,7 +208,8 @@ class RecordedCorpus:
     def set_aside(self, speaker: Speaker, slot: Slot, draft: Path) -> Path:
         """Store a draft where it does not count. `keep` may take it from there."""
         with self._locked_folder_of(speaker) as speaker_folder:
-            place = draft.rename(speaker_folder / f"aside-{slot.name}-{draft.name[-8:]}")
+            place = draft.rename(speaker_folder / slot.aside_name_of(draft.name[-8:]))
+            self._catch_up(speaker)
         self.clear_drafts(speaker)
         return place
 

@@ -8,6 +8,7 @@ from lipread.corpus.edits import Edits
 from lipread.corpus.stored_take import Slot, Speaker, StoredTake
 
 _TAKE_NAME = re.compile(r"p(\d{3})-t(\d{2})-v([1-9]\d*)")
+_ASIDE_NAME = re.compile(r"aside-p(\d{3})-t(\d{2})-[\w-]+")
 
 
 class SpeakerTakes:
@@ -18,7 +19,8 @@ class SpeakerTakes:
         self._edits = Edits.read(folder)
         self.versions: dict[Slot, list[int]] = {}
         """Rising, and in the order of the slots."""
-        matches = filter(None, map(_TAKE_NAME.fullmatch, os.listdir(folder)))  # noqa: PTH208
+        names = os.listdir(folder)  # noqa: PTH208
+        matches = filter(None, map(_TAKE_NAME.fullmatch, names))
         for prompt, take, version in sorted(tuple(map(int, m.groups())) for m in matches):
             if 0 < prompt <= prompt_count:
                 self.versions.setdefault(Slot(prompt - 1, take - 1), []).append(version)
@@ -27,6 +29,12 @@ class SpeakerTakes:
             for slot, versions in self.versions.items()
         }
         """For each slot, the chosen or else the latest version, whether rejected or not."""
+        self.set_aside = [
+            StoredTake(speaker, Slot(int(m[1]) - 1, int(m[2]) - 1), 0, folder, aside_name=m[0])
+            for m in filter(None, map(_ASIDE_NAME.fullmatch, sorted(names)))
+            if 0 < int(m[1]) <= prompt_count
+        ]
+        """The attempts that had a problem and were not kept."""
 
     def take(self, slot: Slot, version: int) -> StoredTake:
         name = slot.name_of(version)

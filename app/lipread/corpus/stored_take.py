@@ -52,6 +52,10 @@ class Slot(NamedTuple):
     def name(self) -> str:
         return f"p{self.prompt + 1:03}-t{self.take + 1:02}"
 
+    def aside_name_of(self, suffix: str) -> str:
+        """That of the folder of an attempt that was not kept."""
+        return f"aside-{self.name}-{suffix}"
+
     def name_of(self, version: int) -> str:
         """That of a version's folder."""
         return f"{self.name}-v{version}"
@@ -67,10 +71,25 @@ class StoredTake:
     speaker_folder: Path
     edited_trim: Trim | None = None
     is_rejected: bool = False
+    aside_name: str = ""
+    """The folder's name, if the take had a problem and was not kept. Its version is then 0."""
+
+    @property
+    def is_set_aside(self) -> bool:
+        return bool(self.aside_name)
+
+    @property
+    def counts(self) -> bool:
+        return not (self.is_rejected or self.aside_name)
+
+    @property
+    def name(self) -> str:
+        """That of its folder."""
+        return self.aside_name or self.slot.name_of(self.version)
 
     @property
     def folder(self) -> Path:
-        return self.speaker_folder / self.slot.name_of(self.version)
+        return self.speaker_folder / self.name
 
     def notes(self) -> Notes:
         return read_notes(self.folder)

@@ -10,25 +10,26 @@ from typing import TypeAlias
 import numpy as np
 
 from lipread.corpus.recorded import RecordedCorpus
-from lipread.corpus.stored_take import Slot, Speaker, StoredTake
+from lipread.corpus.stored_take import Speaker, StoredTake
 from lipread.errors import CorpusError
 from lipread.recognition.lesson import Lesson
 from lipread.recognition.model import Model
 from lipread.recording.odd_takes import distances_between, likenesses
 
 ANY_PROBLEM, REJECTED, TRIMMED = "any problem", "rejected", "trimmed by hand"
+NOT_KEPT = "not kept"
 UNLIKE, DAMAGED = "unlike the other takes", "damaged files"
 
 # Each take is compared with those of up to this many prompts, since the work grows with the
 # square. The rule was measured with as many.
 _PROMPTS_COMPARED = 20
 
-Key: TypeAlias = tuple[str, Slot, int]
+Key: TypeAlias = tuple[str, str]
 
 
 def key_of(take: StoredTake) -> Key:
     """Names one version of a take, whatever edits it has."""
-    return take.speaker.code, take.slot, take.version
+    return take.speaker.code, take.name
 
 
 @dataclass(frozen=True)
@@ -64,16 +65,21 @@ class Review:
         self._is_cancelled = threading.Event()
 
     def takes(self, wanted: TakeFilter, also: StoredTake | None = None) -> list[StoredTake]:
-        """Rejected ones included. `also` stays in the list although it has lost the wanted mark."""
+        """With those that do not count. `also` stays although it has lost the wanted mark."""
         speakers = [wanted.speaker] if wanted.speaker else self.corpus.speakers
         kept = key_of(also) if also else None
         return [
             take
             for speaker in speakers
-            for take in self.corpus.takes_of(speaker)
+            for take in self._takes_of(speaker)
             if wanted.prompt in (None, take.slot.prompt)
             and (self._has_mark(take, wanted.mark) or key_of(take) == kept)
         ]
+
+    def up_to_date(self, take: StoredTake) -> StoredTake | None:
+        """What the list now has in its place, after any edits."""
+        same = (each for each in self.corpus.set_aside_by(take.speaker) if each == take)
+        return next(same, None) or self.corpus.stored(take.speaker, take.slot)
 
     def problems(self, take: StoredTake) -> list[str]:
         """Those found so far."""
@@ -85,6 +91,7 @@ class Review:
         """Its problems, and the edits that were made to it."""
         return [
             *([REJECTED] if take.is_rejected else []),
+            *([NOT_KEPT] if take.is_set_aside else []),
             *self.problems(take),
             *([TRIMMED] if take.edited_trim else []),
         ]
@@ -108,10 +115,10 @@ class Review:
         self._is_cancelled = threading.Event()
         if unread := self._out_of_date(self._read):
             speaker = first if first and first in unread else unread[0]
-            return partial(_read_problems, speaker, self.corpus.takes_of(speaker))
+            return partial(_read_problems, speaker, self._takes_of(speaker))
         if model and (unchecked := self.unchecked()):
             speaker = first if first and first in unchecked else unchecked[0]
-            takes, prompts = self.corpus.takes_of(speaker), [p.text for p in self.corpus.prompts]
+            takes, prompts = self._takes_of(speaker), [p.text for p in self.corpus.prompts]
             return partial(_compare, speaker, takes, prompts, model, self._is_cancelled)
         return None
 
@@ -123,6 +130,11 @@ class Review:
         """Have the check in progress end early, with None."""
         self._is_cancelled.set()
 
+    def _takes_of(self, speaker: Speaker) -> list[StoredTake]:
+        """Slot by slot: the take in use, and then any attempts that were not kept."""
+        takes, set_aside = self.corpus.takes_of(speaker), self.corpus.set_aside_by(speaker)
+        return sorted(takes + set_aside, key=lambda take: take.slot) if set_aside else takes
+
     def _has_mark(self, take: StoredTake, mark: str) -> bool:
         if mark == ANY_PROBLEM:
             return bool(self.problems(take))
@@ -132,7 +144,7 @@ class Review:
         return [
             speaker
             for speaker in self.corpus.speakers
-            if self.corpus.takes_of(speaker) != (checks[speaker].takes if speaker in checks else [])
+            if self._takes_of(speaker) != (checks[speaker].takes if speaker in checks else [])
         ]
 
 
@@ -154,7 +166,7 @@ def _compare(
     is_cancelled: threading.Event,
 ) -> Findings | None:
     findings = Findings(speaker, takes, True, {}, {})
-    for group in _groups([take for take in takes if not take.is_rejected]):
+    for group in _groups([take for take in takes if take.counts]):
         lessons = {}
         for take in group:
             if is_cancelled.is_set():

@@ -252,3 +252,18 @@ def test_a_job_that_fails_says_why(open_page, corpus, until, monkeypatch):
     job = shown(page, JobDialog)
     until(lambda: job.heading.text() == "Export failed")
     assert "is not empty" in job.status.text()
+
+
+def test_a_take_that_was_not_kept_is_listed_and_can_be_kept(open_page, corpus, until):
+    bo, slot = corpus.speakers[1], Slot(0, 1)
+    corpus.set_aside(bo, slot, record(corpus, bo, slot, "hello").folder)
+    page = open_page(corpus)
+    open_tab(page, "Review")
+    review, corpus = page.review, page.mode.corpus
+    pick(review.marks, "Not kept")
+    assert listed(review) == [("<b>Bo", "Hello", 2, "Not kept")] and slot not in corpus.done(bo)
+    until(lambda: review.editor.player.playback)
+    assert not review.editor.marks["start"].isEnabled() and not review.editor.reject.isVisible()
+    click(review, "Keep it")
+    assert listed(review) == [("<b>Bo", "Hello", 2, "")] and review.editor.reject.isVisible()
+    assert slot in RecordedCorpus(corpus.folder).done(bo) and not corpus.set_aside_by(bo)

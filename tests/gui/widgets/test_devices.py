@@ -75,7 +75,7 @@ def test_windows_lists_a_microphone_once(recorder, sound, on_system):
 def test_a_hanging_sound_driver_does_not_hold_the_window(window, sound, until):
     sound.responsive.clear()
     window.record()
-    until(lambda: "Getting" in window.view.record.facts.text())
+    until(lambda: "picture is" in window.view.record.facts.text())
     sound.responsive.set()
     until(lambda: window.view.record.devices.microphones.currentText() == "Webcam")
 
@@ -84,7 +84,7 @@ def test_with_none_attached_it_says_so_and_leaves_the_camera_open(window, scene,
     sound.devices.clear()
     sound._initialize()
     window.record()
-    until(lambda: "Getting 800x480; No microphone" in window.view.record.facts.text())
+    until(lambda: "picture is 800x480. No microphone" in window.view.record.facts.text())
     assert scene.opened == 2  # once for reading, and once for recording
 
 

@@ -78,7 +78,7 @@ class DeviceBar(QWidget):
         return self._camera
 
     def open_microphone(self) -> tuple[Microphone | None, str]:
-        """The microphone or None, and a few words about it."""
+        """The microphone, or None and the reason."""
         return self.microphones.open()
 
     def _pick_camera(self, name: str) -> None:

@@ -49,7 +49,8 @@ class RecordPage(QWidget):
         # A long name is cut off, and does not widen the window.
         self.title.setWordWrap(False)
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        heading = row(self.title, self._open_first, self._open_other)
+        self.record.run_view.first_buttons.addWidget(self._open_first)
+        heading = row(self.title, self._open_other)
         heading.setStretchFactor(self.title, 1)
         layout = column(heading, self.tabs)
         layout.setContentsMargins(*[PAGE_MARGIN] * 4)
@@ -89,6 +90,7 @@ class RecordPage(QWidget):
     def _offer_tabs(self, has_corpus: bool) -> None:
         self._open_first.setVisible(not has_corpus)
         self._open_other.setVisible(has_corpus)
+        self.tabs.tabBar().setVisible(has_corpus)
         for tab in (self.review, self.jobs):
             self.tabs.setTabVisible(self.tabs.indexOf(tab), has_corpus)
 

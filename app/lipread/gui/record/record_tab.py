@@ -1,6 +1,6 @@
 """Where speakers are recorded: the devices, the prompt, and what is left to record."""
 
-from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from lipread.capture.frame import Frame
@@ -53,10 +53,10 @@ class RecordTab(QWidget):
         self.table.horizontalHeader().setMinimumSectionSize(_NARROWEST_COLUMN)
         status = row(self.line, self.facts, self.level)
         status.setStretchFactor(self.line, 1)
-        layout = column(self.devices, self.run_view, status, self._speakers, self._first_speaker)
+        layout = column(self.devices, self.run_view, status, self._speakers)
         layout.setStretchFactor(self.run_view, _RUN_SHARE)
         layout.setStretchFactor(self._speakers, _GRID_SHARE)
-        layout.setAlignment(self._first_speaker, Qt.AlignmentFlag.AlignLeft)
+        self.run_view.first_buttons.addWidget(self._first_speaker)
         self.setLayout(layout)
 
     def open_devices(self) -> None:
@@ -71,7 +71,7 @@ class RecordTab(QWidget):
         self.line.setText(self._mode.line)
         if self._mode.session.guidance.status.state is not State.RUNNING:
             self._picture_note = ""
-        self.facts.setText(self._picture_note + self._mode.sound_note)
+        self.facts.setText(f"{self._picture_note} {self._mode.sound_note}".strip())
         self._remove.setEnabled(run is not None)
         self._speakers.setVisible(bool(corpus and corpus.speakers))
         self._first_speaker.setVisible(bool(corpus and not corpus.speakers))
@@ -105,4 +105,5 @@ class RecordTab(QWidget):
         self._mode.go_to(self._grid.speakers[cell.row()], prompt=cell.column())
 
     def _note_size(self, frame: Frame) -> None:
-        self._picture_note = f"Getting {frame.image.shape[1]}x{frame.image.shape[0]}; "
+        height, width = frame.image.shape[:2]
+        self._picture_note = f"The camera's picture is {width}x{height}."

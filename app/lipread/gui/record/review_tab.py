@@ -16,7 +16,15 @@ from lipread.gui.record.take_table import TakeTable
 from lipread.gui.widgets.background import BackgroundCall
 from lipread.gui.widgets.controls import capitalised, label, named
 from lipread.gui.widgets.layouts import column, panel, row
-from lipread.recording.review import ANY_PROBLEM, REJECTED, TRIMMED, Findings, Review, TakeFilter
+from lipread.recording.review import (
+    ANY_PROBLEM,
+    NOT_KEPT,
+    REJECTED,
+    TRIMMED,
+    Findings,
+    Review,
+    TakeFilter,
+)
 from lipread.session.modes.recording import RecordingMode
 
 _COLUMN_WIDTHS = 80, 110, 50  # points; the notes have the rest
@@ -96,7 +104,7 @@ class ReviewTab(QWidget):
             self._check[0].cancel_check()
 
     def _offer_marks(self, review: Review) -> None:
-        marks = ANY_PROBLEM, REJECTED, TRIMMED, *sorted(review.kinds_of_problem)
+        marks = ANY_PROBLEM, REJECTED, NOT_KEPT, TRIMMED, *sorted(review.kinds_of_problem)
         _offer(self.marks, "All takes", [(capitalised(mark), mark) for mark in marks])
 
     def _apply_filter(self) -> None:
@@ -108,7 +116,7 @@ class ReviewTab(QWidget):
         review, code, before = self._review, self.speakers.currentData(), self.editor.take
         speaker = next((who for who in review.corpus.speakers if who.code == code), None)
         wanted = TakeFilter(speaker, self.prompts.currentData(), self.marks.currentData() or "")
-        current = review.corpus.stored(before.speaker, before.slot) if before else None
+        current = review.up_to_date(before) if before else None
         takes = review.takes(wanted, also=current if keeps_current else None)
         self._rows.show_takes(review, takes)
         self.table.selectRow(next((row for row, take in enumerate(takes) if take is current), 0))

@@ -10,13 +10,14 @@ from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 from lipread.gui.bridge import SessionBridge
 from lipread.gui.record.playback_dialog import PlaybackDialog
 from lipread.gui.theme import BACKGROUND, FOREGROUND, MUTED, SUCCESS, WARNING
-from lipread.gui.widgets.controls import button, capitalised
-from lipread.gui.widgets.layouts import STRETCH, column, panel, row
+from lipread.gui.widgets.controls import button, capitalised, label
+from lipread.gui.widgets.layouts import STRETCH, card, column, panel, row
 from lipread.gui.widgets.painting import draw_text
 from lipread.gui.widgets.video_view import VideoView
 from lipread.recording.run import Phase, RecordingRun
 from lipread.session.modes.recording import RecordingMode
 
+_HEADING_SCALE = 1.25  # times the size of ordinary text
 _PROCEED_TEXTS = {
     Phase.READY: "Start",
     Phase.COUNTDOWN: "Wait",
@@ -36,11 +37,10 @@ class PromptView(QWidget):
         self.lines, self._colour = ("", "", "", ""), FOREGROUND
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
-    def show_mode(self, mode: RecordingMode) -> None:
-        run = mode.run
-        lines = _lines(run) if run else _first_step(mode)
+    def show_run(self, run: RecordingRun) -> None:
+        lines = _lines(run)
         colours = {Phase.RECORDING: SUCCESS, Phase.REVIEW: WARNING}
-        self._colour = colours.get(run.phase, FOREGROUND) if run else FOREGROUND
+        self._colour = colours.get(run.phase, FOREGROUND)
         if lines != self.lines:
             self.lines = lines
             self.setAccessibleName(" ".join(lines))
@@ -58,12 +58,17 @@ class PromptView(QWidget):
                 draw_text(painter, box, text, ink, bold=index % 2 == 1)
 
 
-def _first_step(mode: RecordingMode) -> tuple[str, str, str, str]:
+def _first_step(mode: RecordingMode) -> tuple[str, str]:
+    """A heading and what to do, while nobody is being recorded."""
     if mode.corpus is None:
-        return "", "No corpus yet", "", "Open a corpus, or choose an empty folder for a new one."
+        return (
+            "Record people saying your prompts",
+            "A corpus is a folder of such videos, to train a model on or to export.\n"
+            "Choose an empty folder to begin one.",
+        )
     if mode.corpus.speakers:
-        return "", "Who is next?", "", "Click a speaker in the grid, or add a new one."
-    return "", "Nobody yet", "", "Add the first speaker, with their consent."
+        return "Who is next?", "Click a speaker in the grid, or add a new one."
+    return "The corpus is ready", "Add the first person, with their consent."
 
 
 def _lines(run: RecordingRun) -> tuple[str, str, str, str]:
@@ -85,9 +90,16 @@ def _lines(run: RecordingRun) -> tuple[str, str, str, str]:
 
 class RecordingRunView(QWidget):
     def __init__(self, mode: RecordingMode, bridge: SessionBridge) -> None:
-        super().__init__()
+        super().__init__(accessibleName="Recording. Press Space to start or stop a take.")
         self._mode = mode
-        self.cue, self.video = PromptView(), VideoView(bridge, words=False)
+        self._heading, self._advice = label(scale=_HEADING_SCALE, bold=True), label(tone="muted")
+        for each in (self._heading, self._advice):
+            each.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.first_buttons = row()
+        """Where the page puts the button that takes the first step."""
+        first_step = self._heading, self._advice, row(STRETCH, self.first_buttons, STRETCH)
+        self._first_step = card(column(STRETCH, *first_step, STRETCH))
+        self.cue, self.video = PromptView(), VideoView(bridge)
         self.proceed = self._control("Start (Space)", "Space", RecordingRun.proceed, "primary")
         self.practise = self._control("Practise (T)", "T", RecordingRun.practise)
         self.retake = self._control("Retake (R)", "R", RecordingRun.retake)
@@ -95,9 +107,9 @@ class RecordingRunView(QWidget):
         self.back = self._control("Back (←)", "Left", RecordingRun.back)
         self.skip = self._control("Skip (→)", "Right", RecordingRun.skip)
         self.play = self._control("Play back (P)", "P", self._play_back)
-        views = row(self.cue, self.video)
-        views.setStretch(0, 3)
-        views.setStretch(1, 2)
+        views = row()
+        for view, share in ((self._first_step, 3), (self.cue, 3), (self.video, 2)):
+            views.addWidget(view, share)
         steps = self.practise, self.retake, self.pause, self.back, self.skip
         self._buttons = panel(row(self.proceed, *steps, self.play, STRETCH))
         layout = column(views, self._buttons)
@@ -107,7 +119,14 @@ class RecordingRunView(QWidget):
 
     def refresh(self) -> None:
         run = self._mode.run
-        self.cue.show_mode(self._mode)
+        if run:
+            self.cue.show_run(run)
+        else:
+            heading, advice = _first_step(self._mode)
+            self._heading.setText(heading)
+            self._advice.setText(advice)
+        self.cue.setVisible(run is not None)
+        self._first_step.setVisible(run is None)
         self._buttons.setVisible(run is not None)
         phase = run.phase if run else None
         text = f"{_PROCEED_TEXTS.get(phase or Phase.READY, 'Start')} (Space)"

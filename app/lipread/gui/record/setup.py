@@ -21,7 +21,7 @@ from lipread.corpus.recorded import MOST_TAKES, RecordedCorpus
 from lipread.corpus.stored_take import Speaker
 from lipread.errors import CorpusError
 from lipread.gui.record.prompt_preview import PromptPreview
-from lipread.gui.widgets.controls import Dialog, button, label, named, primary
+from lipread.gui.widgets.controls import Dialog, button, label, named, primary, title
 from lipread.gui.widgets.layouts import STRETCH, row
 from lipread.gui.widgets.messages import showing_errors
 from lipread.labels import LONGEST_TEXT
@@ -29,6 +29,7 @@ from lipread.labels import LONGEST_TEXT
 _SIZE_WITH_PREVIEW = QSize(760, 500)  # fits a screen of 960x540
 _TYPED = "Type or paste your own"
 _FILE_PLACE = len(PROMPT_SETS) + 1  # in the list, after the built-in sets and the typed one
+_PREVIEW_ROW = 3  # of the form: below the heading, the folder and the list
 _MOST_PRACTICE_TAKES = 9
 _USUAL_TAKES = 5
 _PROMPTS_LISTED = 10  # in the summary; about what two lines hold
@@ -62,13 +63,12 @@ class CorpusDialog(Dialog):
         self.prompts.addItems([*PROMPT_SETS, _TYPED])
         self.typed = named(QPlainTextEdit(tabChangesFocus=True), "Your prompts")
         self.typed.setPlaceholderText("One prompt a line, or cells from a spreadsheet")
-        self.takes, self.shuffled = (
-            _spin(1, MOST_TAKES, _USUAL_TAKES),
-            QCheckBox("Shuffle each round"),
-        )
+        self.takes = _spin(1, MOST_TAKES, _USUAL_TAKES)
+        self.shuffled = QCheckBox("Shuffle each round")
         self.shuffled.setChecked(True)
         self.make = primary("&Create", self._make)
         form = self._form = QFormLayout(self)
+        form.addRow(title("New corpus"))
         form.addRow("Folder", label(str(folder)))
         form.addRow("Prompts", row(self.prompts, button("From a file…", self._pick_file), STRETCH))
         form.addRow("", self.typed)
@@ -124,7 +124,7 @@ class CorpusDialog(Dialog):
             self._form.removeRow(self._preview)
         self._preview = PromptPreview(file)
         self._preview.changed.connect(self._show_prompts)
-        self._form.insertRow(2, "", self._preview)
+        self._form.insertRow(_PREVIEW_ROW, "", self._preview)
         self.prompts.addItem(file.name)
         self.prompts.setCurrentIndex(_FILE_PLACE)
         self.resize(self.size().expandedTo(_SIZE_WITH_PREVIEW))
@@ -152,12 +152,15 @@ class SpeakerDialog(Dialog):
         self.voice.addItem("Mouths silently", "silent")
         self.practice = _spin(0, _MOST_PRACTICE_TAKES, 1)
         self.add = primary("&Add", self._add)
+        self.add.setDefault(True)  # Enter presses it
         self.add.setEnabled(False)
         self.consent.toggled.connect(self.add.setEnabled)
         form = QFormLayout(self)
+        form.addRow(title("New speaker"))
+        form.addRow(label("Ask for their consent, and tick it, before you add them.", tone="muted"))
         form.addRow("Name or number", named(self.name, "Name or number"))
         form.addRow("Voice", named(self.voice, "Voice"))
-        form.addRow("Practice takes", named(self.practice, "Practice takes"))
+        form.addRow("Practice takes", row(named(self.practice, "Practice takes"), STRETCH))
         form.addRow("Consent", self.consent)
         form.addRow(row(STRETCH, button("Cancel", self.reject), self.add))
 

@@ -13,7 +13,7 @@ from lipread.gui.theme import set_icon
 from lipread.gui.widgets.controls import button, capitalised, icon_button, label, named, set_tone
 from lipread.gui.widgets.layouts import STRETCH, column, row
 from lipread.gui.widgets.messages import showing_errors
-from lipread.recording.review import REJECTED, UNLIKE, Review
+from lipread.recording.review import NOT_KEPT, REJECTED, UNLIKE, Review
 from lipread.tracking.utterance import RATE
 
 _PROMPT_SCALE = 1.3  # times the size of ordinary text
@@ -41,10 +41,11 @@ class TakeEditor(QWidget):
         self.versions = named(QComboBox(), "The version that counts")
         self.versions.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.reject = button("Reject", self.toggle_rejection, "x")
+        self.keep = button("Keep it", self._keep, "check")
         self.retake = button("Retake…", lambda: self.retake_wanted.emit(self.take), "rotate-ccw")
         for widget in (*self.marks.values(), self.reset):
             self.player.controls.addWidget(widget)
-        verdict = row(self.versions, STRETCH, self.reject, self.retake)
+        verdict = row(self.versions, STRETCH, self.reject, self.keep, self.retake)
         layout = column(self.prompt, self.status, self.player, verdict)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setStretchFactor(self.player, 1)
@@ -60,13 +61,17 @@ class TakeEditor(QWidget):
         self.player.open(take.folder if take else None)
         self.versions.clear()
         if take:
-            prompt, versions = review.corpus.prompts[take.slot.prompt], review.corpus.versions(take)
-            self.prompt.setText(f"{capitalised(prompt.text)}  {prompt.hint}".strip())
+            prompt = review.corpus.prompts[take.slot.prompt]
+            versions = [] if take.is_set_aside else review.corpus.versions(take)
+            hint = f" ({prompt.hint})" if prompt.hint else ""
+            self.prompt.setText(capitalised(prompt.text) + hint)
             for each in versions:
                 rejected = ", rejected" if each.is_rejected else ""
                 self.versions.addItem(f"Version {each.version}{rejected}", each.version)
             self.versions.setCurrentIndex(self.versions.findData(take.version))
             self.versions.setVisible(len(versions) > 1)
+            self.keep.setVisible(take.is_set_aside)
+            self.reject.setVisible(not take.is_set_aside)
             self.reject.setText("Restore" if take.is_rejected else "Reject")
             set_icon(self.reject, "undo-2" if take.is_rejected else "x")
         self._show_trim()
@@ -79,17 +84,23 @@ class TakeEditor(QWidget):
         take, nearer = self.take, self._review.nearer_prompt(self.take)
         wording = {
             REJECTED: "rejected, so it is not trained on or exported",
+            NOT_KEPT: "not kept, so it does not count",
             UNLIKE: f"looks more like “{capitalised(nearer)}”" if nearer else UNLIKE,
         }
         marks = "; ".join(wording.get(mark, mark) for mark in self._review.marks(take))
         whose = f"{take.speaker.id}, take {take.slot.take + 1}"
         self.status.setText(self.player.fault or (f"{whose}: {marks}." if marks else whose))
-        has_problem = self.player.fault or take.is_rejected or self._review.problems(take)
+        has_problem = self.player.fault or not take.counts or self._review.problems(take)
         set_tone(self.status, "warning" if has_problem else "muted")
 
     def toggle_rejection(self) -> None:
-        if self._review and (take := self.take):
+        if self._review and (take := self.take) and not take.is_set_aside:
             self._save(partial(self._review.corpus.set_rejected, take, not take.is_rejected))
+
+    def _keep(self) -> None:
+        assert self._review and self.take
+        take = self.take
+        self._save(partial(self._review.corpus.keep, take.speaker, take.slot, take.folder))
 
     def _mark_box(self, mark: str, prefix: str) -> QDoubleSpinBox:
         box = QDoubleSpinBox(prefix=prefix, suffix=" s", singleStep=1 / RATE)
@@ -108,16 +119,17 @@ class TakeEditor(QWidget):
         # Where no speech was found, the marks wait at the ends for the user to move them.
         trim = (edited or playback.found_trim or Trim(0, playback.duration)) if playback else None
         timeline.trim = trim
+        timeline.is_editable = bool(trim and self.take and not self.take.is_set_aside)
         timeline.update()
         for box, time in zip(self.marks.values(), trim or (0, 0)):
             box.blockSignals(True)
             box.setValue(time)
             box.blockSignals(False)
-            box.setEnabled(trim is not None)
+            box.setEnabled(timeline.is_editable)
         self.reset.setEnabled(edited is not None)
 
     def _mark_here(self, mark: str) -> None:
-        if self.player.playback:
+        if self.player.timeline.is_editable:
             self._move_mark(mark, self.player.timeline.position)
 
     def _move_mark(self, mark: str, time: float) -> None:
@@ -135,7 +147,7 @@ class TakeEditor(QWidget):
         if self.versions.itemData(index) != self.take.version:
             self._save(partial(corpus.choose_version, corpus.versions(self.take)[index]))
 
-    def _save(self, change: Callable[[], None]) -> None:
+    def _save(self, change: Callable[[], object]) -> None:
         assert self._review
         with showing_errors(self):
             change()

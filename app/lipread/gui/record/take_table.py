@@ -52,7 +52,7 @@ class TakeTable(QAbstractTableModel):
             prompt = capitalised(self._review.corpus.prompts[take.slot.prompt].text)
             notes = capitalised("; ".join(self._review.marks(take)))
             return (take.speaker.id, prompt, take.slot.take + 1, notes)[index.column()]
-        if role == Qt.ItemDataRole.ForegroundRole and take.is_rejected:
+        if role == Qt.ItemDataRole.ForegroundRole and not take.counts:
             return QColor(colours().muted)
         if role == Qt.ItemDataRole.ForegroundRole and self._review.problems(take):
             return QColor(colours().warning)

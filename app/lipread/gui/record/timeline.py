@@ -31,7 +31,7 @@ class Timeline(QWidget):
         self.playback: Playback | None = None
         self.trim: Trim | None = None
         self.position = 0.0
-        self._is_editable = is_editable
+        self.is_editable = is_editable
         self._dragged = ""
         """The field of the trim whose mark is held."""
         self._trim_at_press: Trim | None = None
@@ -113,7 +113,7 @@ class Timeline(QWidget):
         painter.setBrush(QColor(theme.accent_text))
         for x in self.x_of(np.array(self.trim)) if self.trim else ():
             painter.drawLine(QLineF(x, 2, x, _HEIGHT - 2))
-            if self._is_editable:
+            if self.is_editable:
                 handle = QRectF(0, 0, _HANDLE_WIDTH, _HANDLE_HEIGHT)
                 handle.moveCenter(QPointF(x, _HEIGHT / 2))
                 painter.drawRoundedRect(handle, _HANDLE_WIDTH / 3, _HANDLE_WIDTH / 3)
@@ -125,7 +125,7 @@ class Timeline(QWidget):
         return max(self.playback.duration if self.playback else 0, SHORTEST_TRIM)
 
     def _mark_near(self, x: float) -> str:
-        if not (self._is_editable and self.playback and self.trim):
+        if not (self.is_editable and self.playback and self.trim):
             return ""
         distances = np.abs(self.x_of(np.array(self.trim)) - x)
         return Trim._fields[int(distances.argmin())] if distances.min() <= _GRAB_DISTANCE else ""

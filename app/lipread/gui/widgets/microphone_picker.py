@@ -40,12 +40,12 @@ class MicrophonePicker(QComboBox):
         self._listing.start()
 
     def open(self) -> tuple[Microphone | None, str]:
-        """The microphone or None, and a few words about it. It does not wait for the driver."""
+        """The microphone, or None and the reason. It does not wait for the driver."""
         if self._chosen == NO_MICROPHONE or self._failure:
-            return None, f"{self._failure or NO_MICROPHONE}: recording video only"
+            return None, f"{self._failure or NO_MICROPHONE}: recording video only."
         self._microphone = Microphone(self._chosen)
         self._microphone.opening.add_done_callback(self._announce)
-        return self._microphone, "with sound"
+        return self._microphone, ""
 
     def showPopup(self) -> None:
         self._listing.start()  # microphones come and go
