@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from lipread.capture.sources import open_source
     from lipread.errors import LipreadError
     from lipread.recognition.model_files import load_model
-    from lipread.recognition.profile import Profiles
+    from lipread.recognition.profiles import Profiles
     from lipread.recognition.reader import Reader
     from lipread.recognition.reading import Reading
     from lipread.recognition.recogniser import Recogniser
@@ -35,7 +35,7 @@ __all__ = [
 _MODULES = {
     "Frame": "capture.frame",
     "LipreadError": "errors",
-    "Profiles": "recognition.profile",
+    "Profiles": "recognition.profiles",
     "Reader": "recognition.reader",
     "Reading": "recognition.reading",
     "Recogniser": "recognition.recogniser",

@@ -38,6 +38,9 @@ def test_an_action_that_needs_no_keyboard_works_on_wayland_and_with_the_focus(mo
     class Speak:
         goes_to_focused_window = False
 
+        def __init__(self, voice):
+            pass
+
         def perform(self, value):
             return f"Said {value}."
 

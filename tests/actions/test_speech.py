@@ -22,7 +22,7 @@ from lipread.errors import ChoiceError
 from lipread.recognition.lesson import Lesson
 from lipread.recognition.look_alikes import spelling_distance
 from lipread.recognition.reading import Guess, Reading
-from lipread.session.settings import Settings, save_settings
+from lipread.session.settings import Settings
 from samples import said
 
 pytest_plugins = ["hearing"]
@@ -144,10 +144,10 @@ def test_stopping_cuts_speech_off_and_closing_leaves_no_process(voice, speaker):
 
 
 def test_a_command_can_speak_in_the_chosen_voice(speaker, model):
-    save_settings(Settings(speak_speed=1.0))
+    bindings, voice = {"web": Binding("speak", "Open the door")}, Settings(speak_speed=1.0).voice
     lessons = [Lesson("web", said("web", take)) for take in range(3)]
     reading = replace(Reader(model, lessons=lessons).read(said("web", 3)), rested=2)
-    with closing(ActionDispatcher({"web": Binding("speak", "Open the door")})) as dispatcher:
+    with closing(ActionDispatcher(bindings, voice=voice)) as dispatcher:
         notice = dispatcher.consider(reading, reading.utterance.end, lipread_has_focus=True)
         wait_for(lambda: speaker.sounds)
     assert "Open the door" in notice and speaker.has_said("Open the door", words_per_minute=256)

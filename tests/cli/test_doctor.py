@@ -2,6 +2,8 @@ import ctypes
 
 from lipread.session.settings import Settings, save_settings
 
+pytest_plugins = ["hearing"]
+
 
 def test_it_tests_the_saved_camera_and_fails_ten_frames_a_second(lipread, scene, sound):
     scene.cameras, scene.fps = {"a": "Integrated Camera", "b": "Logitech BRIO"}, 10
@@ -22,3 +24,11 @@ def test_it_names_the_visual_cpp_runtime(lipread, scene, sound, on_system, monke
     monkeypatch.setattr(ctypes, "CDLL", load)
     result = lipread("doctor")
     assert result.exit_code == 1 and "Visual C++ runtime is missing" in result.stdout
+
+
+def test_speech_is_checked_and_is_optional(lipread, scene, sound, speaker):
+    assert "ok    Voice " in lipread("doctor").stdout
+    speaker.switch("unplugged")
+    result = lipread("doctor")
+    assert "off   Voice " in result.stdout and "Plug in a loudspeaker" in result.stdout
+    assert result.exit_code == 0 and not speaker.sounds

@@ -18,4 +18,4 @@ def test_with_no_speaker_the_text_is_printed_and_one_line_says_why(lipread, vide
     speaker.switch("unplugged")
     result = lipread("read", "--speak", video("hello"), video("hello"))
     assert result.stdout.count("hello") == 2 and result.exit_code == 0
-    assert result.stderr == "No speaker was found. Plug in a speaker or headphones.\n"
+    assert result.stderr == "There is no sound. Plug in a loudspeaker or headphones.\n"

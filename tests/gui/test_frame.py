@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QApplication, QWidget
 from driving import click, shown
 from lipread.gui.help.dialog import HelpDialog
 from lipread.gui.theme import DARK, LIGHT
-from lipread.gui.widgets.video_view import VideoView
 
 
 def nameless_controls(parent):
@@ -18,12 +17,12 @@ def nameless_controls(parent):
         if widget.isVisible()
         and widget.focusPolicy() & Qt.FocusPolicy.TabFocus
         and widget.focusProxy() is None
-        and not widget.findChildren(VideoView)  # a stage that takes keys for the controls on it
         and not QAccessible.queryAccessibleInterface(widget).text(QAccessible.Text.Name)
     ]
 
 
 def test_every_page_fits_a_small_screen_and_names_its_controls(window, sound, mouth):
+    window.resize(960, 500)
     click(window, "How it reads")
     mouth(window, "have a good time")
     for name in ("Read", "Teach", "Event", "Record", "Settings"):
@@ -32,6 +31,7 @@ def test_every_page_fits_a_small_screen_and_names_its_controls(window, sound, mo
         assert [n for n, entry in window.side_bar.entries.items() if entry.isChecked()] == [name]
         smallest = window.minimumSizeHint()
         assert smallest.boundedTo(QSize(960, 500)) == smallest, name
+        assert window.size() == QSize(960, 500), name
         assert nameless_controls(window) == [], name
 
 

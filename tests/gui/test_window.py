@@ -125,6 +125,7 @@ def test_a_damaged_lesson_is_named_and_the_rest_are_used(window, until):
     (profile.folder / "takes" / "empty.npz").touch()
     window.profiles.entries.aboutToShow.emit()
     choose(window.profiles.entries, "Ann")
+    until(lambda: shown(window, QMessageBox))
     assert "empty.npz" in shown(window, QMessageBox).text()
     assert window.session.lesson_book.profile
     until(lambda: "lights on" in window.session.reader.active)

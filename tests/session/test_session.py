@@ -1,6 +1,7 @@
 import threading
 
 from lipread import Profiles
+from lipread.recognition import profile
 from lipread.recognition.lesson import Lesson
 from lipread.session.modes.event import EventMode
 from lipread.session.modes.teaching import TeachingMode
@@ -47,6 +48,27 @@ def test_takes_are_compared_off_the_sessions_thread_and_in_order(start_headless,
     assert [each.utterance for each in app.session.lesson_book.lessons] == [
         said("web", take) for take in range(3)
     ]
+    assert threads and threading.current_thread() not in threads
+
+
+def test_a_profile_is_read_off_the_sessions_thread_and_the_last_choice_holds(
+    start_headless, monkeypatch
+):
+    def parse_lesson(*arguments):
+        threads.add(threading.current_thread())
+        return parse(*arguments)
+
+    threads, parse, app = set(), profile.parse_lesson, start_headless()
+    session, book = app.session, app.session.lesson_book
+    Profiles().create_like("Ann", [Lesson("lights on", said("web"))])
+    monkeypatch.setattr(profile, "parse_lesson", parse_lesson)
+    session.use_profile("Ann")
+    session.use_profile("")
+    session.use_profile("Nobody")
+    app.until(lambda: Topic.FAULTS in app.announced)
+    assert book.profile is None and "Nobody" in app.announced[Topic.FAULTS][0]
+    session.use_profile("Ann")
+    app.until(lambda: book.taught == {"lights on"})
     assert threads and threading.current_thread() not in threads
 
 

@@ -38,6 +38,14 @@ def test_two_windows_keep_each_others_changes(first_changes, second_changes):
     assert (stored.recorder.countdown, stored.recorder.hands_free) == (7, False)
 
 
+@given(st.permutations("abcd"))
+def test_a_list_keeps_its_new_order_and_what_another_window_added(order):
+    before = Settings(speak_phrases=tuple("abcd"))
+    save_settings(replace(before, speak_phrases=tuple("abcde")))
+    save_settings(replace(before, speak_phrases=tuple(order)), since=before)
+    assert load_settings()[0].speak_phrases == (*order, "e")
+
+
 def test_damaged_settings_in_a_read_only_folder_leave_the_defaults(home, monkeypatch):
     def refuse(source, target):
         raise OSError(errno.EROFS, os.strerror(errno.EROFS), str(source))

@@ -6,17 +6,18 @@ from typing import ClassVar, Protocol
 
 from lipread.actions.keyboard import PressKey, TypeText
 from lipread.actions.speech.action import SpeakText
+from lipread.actions.speech.messages import VoiceChoice
 
 
 class Action(Protocol):
-    """One kind of thing that a command can do. To add one, list it in `ACTION_KINDS`.
-
-    It is made when actions are switched on, and raises `LipreadError` if the system forbids it.
-    """
+    """One kind of thing that a command can do. To add one, list it in `ACTION_KINDS`."""
 
     title: ClassVar[str]
     """The verb that the user picks it by."""
     goes_to_focused_window: ClassVar[bool]
+
+    def __init__(self, voice: VoiceChoice) -> None:
+        """Called when actions are switched on. Raise `LipreadError` if the system forbids it."""
 
     @staticmethod
     def check(value: str) -> None:

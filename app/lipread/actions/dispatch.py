@@ -5,17 +5,23 @@ from contextlib import ExitStack, closing
 
 from lipread.actions.bindings import ACTION_KINDS, Binding
 from lipread.actions.guard import Guard
+from lipread.actions.speech.messages import USUAL_VOICE, VoiceChoice
 from lipread.recognition.reading import Reading
 
 
 class ActionDispatcher:
     """Exists only while actions are on. Close it to switch them off."""
 
-    def __init__(self, bindings: Mapping[str, Binding], wake_command: str = "") -> None:
+    def __init__(
+        self,
+        bindings: Mapping[str, Binding],
+        wake_command: str = "",
+        voice: VoiceChoice = USUAL_VOICE,
+    ) -> None:
         self._bindings, self._wake_command = bindings, wake_command
         with ExitStack() as opened:
             self._actions = {
-                kind: opened.enter_context(closing(ACTION_KINDS[kind]()))
+                kind: opened.enter_context(closing(ACTION_KINDS[kind](voice)))
                 for kind in {binding.kind for binding in bindings.values()}
             }
             self._opened = opened.pop_all()

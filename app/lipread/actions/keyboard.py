@@ -5,6 +5,7 @@ import sys
 from contextlib import closing
 from typing import Any, ClassVar
 
+from lipread.actions.speech.messages import VoiceChoice
 from lipread.errors import ChoiceError, LipreadError
 
 _MODIFIERS = ("ctrl", "alt", "shift", "cmd")
@@ -97,7 +98,7 @@ class Keyboard:
 class _KeyboardAction:
     goes_to_focused_window: ClassVar[bool] = True
 
-    def __init__(self) -> None:
+    def __init__(self, voice: VoiceChoice) -> None:
         self._keyboard = Keyboard()
 
     def close(self) -> None:

@@ -4,11 +4,11 @@ import os
 import signal
 import sys
 from io import TextIOWrapper
-from types import ModuleType
 
 from lipread import opencv_threads
 from lipread.cli import corpora, doctor, read, teach, training
 from lipread.cli.window import lipread
+from lipread.pyplot_stub import stub_pyplot
 
 for _command in (read.read, teach.teach, training.train, training.evaluate):
     lipread.add_command(_command)
@@ -21,8 +21,7 @@ def main() -> None:
     opencv_threads.request_single_thread()
     # Matrices here are small. A pool of BLAS threads would spin between them for nothing.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # MediaPipe imports pyplot for plots that we never draw: half of its time, and 30 MB.
-    sys.modules.update({name: ModuleType(name) for name in ("matplotlib", "matplotlib.pyplot")})
+    stub_pyplot()
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # labels are in any language
     if getattr(sys, "frozen", False):

@@ -31,13 +31,14 @@ class Finding(NamedTuple):
 @click.command()
 @options.model
 def doctor(model: str | None) -> None:
-    """Check the camera, microphone, models and system libraries, and say how to mend each."""
+    """Check the camera, microphone, voice, model and system libraries, and say how to mend each."""
     checks: list[tuple[str, bool, Callable[[], Finding]]] = [
         ("Libraries", True, check_window),
         ("Model", True, lambda: _check_model(model)),
         ("Tracker", True, _check_tracker),
         ("Camera", True, _check_camera),
         ("Microphone", False, _check_microphone),
+        ("Voice", False, _check_voice),
         ("Actions", False, _check_actions),
     ]
     broken = False
@@ -104,13 +105,9 @@ def _check_camera() -> Finding:
     from lipread.capture.camera import PREFIX, Camera
     from lipread.capture.camera_list import find_camera, list_cameras
     from lipread.session.camera_check import LEAST_CAMERA_FPS
-    from lipread.session.settings import load_settings
     from lipread.tracking.advice import Advice, advise_without_face
 
-    settings, fault = load_settings()
-    if fault:
-        click.echo(fault, err=True)
-    which, cameras = settings.camera.removeprefix(PREFIX), list_cameras()
+    which, cameras = options.stored_settings().camera.removeprefix(PREFIX), list_cameras()
     try:
         with closing(Camera(which).frames()) as stream:
             frames = list(islice(stream, _FRAMES_TESTED))
@@ -134,16 +131,24 @@ def _check_camera() -> Finding:
 def _check_microphone() -> Finding:
     """Tries the microphone that the recorder would open."""
     from lipread.capture.microphone import Microphone, list_microphones
-    from lipread.session.settings import load_settings
 
     try:
         if not list_microphones():
             return Finding("None found.", "Only the recorder uses one. Plug one in for sound.")
-        with closing(Microphone(load_settings()[0].recorder.microphone)) as microphone:
+        with closing(Microphone(options.stored_settings().recorder.microphone)) as microphone:
             microphone.opening.result()
             return Finding(f"{microphone.name} opens at {microphone.rate} Hz.")
     except LipreadError as error:
         return Finding("The recorder will make silent videos.", str(error))
+
+
+def _check_voice() -> Finding:
+    from lipread.actions.speech.voice import check_voice
+
+    report = check_voice()
+    if report.fault:
+        return Finding("Speak will show its phrases without sound.", report.fault)
+    return Finding(f"Speak can be heard. Voices: {len(report.voices)}.")
 
 
 def _check_actions() -> Finding:

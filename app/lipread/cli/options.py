@@ -11,6 +11,7 @@ from lipread.errors import ChoiceError, LipreadError
 
 if TYPE_CHECKING:
     from lipread.corpus.loading import Loaded
+    from lipread.session.settings import Settings
 
 
 class Commands(click.Group):
@@ -63,6 +64,16 @@ fps = click.option(
     show_default=True,
     help="The frame rate of folders of frames.",
 )
+
+
+def stored_settings() -> Settings:
+    """The window's. If the defaults have to serve, standard error says why."""
+    from lipread.session.settings import load_settings
+
+    settings, fault = load_settings()
+    if fault:
+        click.echo(fault, err=True)
+    return settings
 
 
 def list_unreadable(loaded: Loaded) -> None:

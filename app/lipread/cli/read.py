@@ -278,10 +278,9 @@ class _Speaker:
 
     def speaking(self, readings: Iterator[Reading]) -> Generator[Reading, None, None]:
         """Pass each reading on at once, and end when the last has been heard."""
-        from lipread.actions.speech.action import stored_voice_choice
         from lipread.actions.speech.voice import Voice
 
-        choice = stored_voice_choice()
+        choice = options.stored_settings().voice
         with closing(Voice(self._print_new_fault)) as voice:
             for reading in readings:
                 if reading.accepted:

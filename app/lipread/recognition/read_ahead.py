@@ -14,10 +14,10 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from multiprocessing.connection import wait
-from types import ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lipread.errors import SourceError
+from lipread.pyplot_stub import stub_pyplot
 
 if TYPE_CHECKING:  # these are slow to import, and the workers should be started first
     from lipread.capture.frame import Frame, Source
@@ -155,8 +155,7 @@ class _Worker:
 
 def _serve(job: FileJob, connection: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Windows it is not inherited
-    # MediaPipe imports pyplot, which would slow the start for plots that are never drawn.
-    sys.modules.update({name: ModuleType(name) for name in ("matplotlib", "matplotlib.pyplot")})
+    stub_pyplot()
     # Either the parent has gone, or it will meet the same fault itself, and report it.
     with suppress(Exception):
         recogniser = job.make_recogniser()

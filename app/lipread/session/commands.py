@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from lipread.errors import ChoiceError
 from lipread.labels import checked, spelled_as_in
-from lipread.recognition.profile import Profiles
+from lipread.recognition.profiles import Profiles
 from lipread.recognition.pronunciation import is_pronounceable, pronunciations
 from lipread.recognition.typed import MOST_TYPED
 from lipread.session.lesson_book import ProfileContents

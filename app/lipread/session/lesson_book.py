@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from lipread.recognition.lesson import NOT_A_COMMAND, Lesson, oldest_first
-from lipread.recognition.profile import Profile, Profiles
+from lipread.recognition.profile import Profile
+from lipread.recognition.profiles import Profiles
 from lipread.recognition.reading import Reading
 from lipread.session.history import Entry
 from lipread.teaching.refresh import MissCounter, plan_refresh

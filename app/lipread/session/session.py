@@ -12,7 +12,7 @@ from lipread.errors import LipreadError
 from lipread.recognition.lesson import Lesson
 from lipread.recognition.model import Model
 from lipread.recognition.model_files import load_model
-from lipread.recognition.profile import Profiles
+from lipread.recognition.profiles import Profiles
 from lipread.recognition.reader import Reader
 from lipread.recognition.reading import Reading
 from lipread.session.guidance import CAMERA_PAUSED, Guidance
@@ -51,6 +51,7 @@ class Session:
         """The time of the frame that is shown, or that is being sought."""
         self.is_closed = False
         self._paused_camera: Source | None = None
+        """Remembered while other modes borrow a camera, until the Read page plays something."""
         self.guidance, self.history = Guidance(), History()
         self.lesson_book = LessonBook(self._note_lessons)
         self.worker = Worker(post, self.report)
@@ -60,6 +61,7 @@ class Session:
         self._choices: ReaderChoices | None = None
         self._held_faults: list[str] = []
         self._last_save_failed = self._is_profile_chosen = False
+        self._profile_requests = 0
         self.reading_mode = ReadingMode(self)
         self.mode: Mode = self.reading_mode
         self.worker.run(partial(_read_remembered_profile, settings.profile), self._adopt_remembered)
@@ -78,7 +80,10 @@ class Session:
     def enter(self, mode: Mode) -> None:
         """Stop the present mode, and route events to this one."""
         self.mode.stop()
-        self.mode = mode
+        was_public, self.mode = self.mode.is_public, mode
+        self.return_camera()
+        if was_public:
+            self.restart_source()  # the pipeline holds the last seconds of a visitor's lips
         mode.start()
         self._refresh_reader()
         self.announce(Topic.MODE_ENTERED, mode)
@@ -98,6 +103,8 @@ class Session:
                 self.mode.note_reading(event)
                 self.announce(Topic.READING, event)
             case Status():
+                if event.state is State.OPENING:
+                    self.now = 0.0
                 self.guidance.note_status(event)
                 self.mode.note_status(event)
                 self.announce(Topic.STATUS, event)
@@ -123,6 +130,11 @@ class Session:
         pipeline = self._player.pipeline
         return pipeline.paused if pipeline else self._paused_camera is not None
 
+    @property
+    def is_camera_paused(self) -> bool:
+        """Whether the user has paused the camera. A mode may have borrowed it since."""
+        return self._paused_camera is not None
+
     def play(self, source: Source) -> None:
         """Switch to a source, unless it is playing already."""
         if source is not self.source:
@@ -130,6 +142,21 @@ class Session:
 
     def play_camera(self) -> None:
         self.play(open_source(self.settings.camera))
+
+    def choose_camera(self, name: str) -> None:
+        """Make it the usual camera, and switch to it. One that is paused stays off."""
+        self.change_settings(camera=name)
+        if self._paused_camera:
+            self._paused_camera = open_source(name)
+        if self.source or not self._paused_camera:
+            self.play_camera()
+
+    def return_camera(self) -> None:
+        """If the user had paused the camera, switch it off again: its picture is leaving view."""
+        if self._paused_camera:
+            self._player.stop()
+            self._route(Status(State.ENDED, CAMERA_PAUSED))
+            self.announce(Topic.PAUSED, True)
 
     def restart_source(self) -> None:
         if self.source:
@@ -142,9 +169,9 @@ class Session:
         """A recording is held where it is. A camera is freed for other programs."""
         if self.is_live:
             self._paused_camera = self.source
-            self._player.stop()
-            self._route(Status(State.ENDED, CAMERA_PAUSED))
-        self._set_paused(True)
+            self.return_camera()
+        else:
+            self._set_paused(True)
 
     def resume(self) -> None:
         if self._paused_camera:
@@ -158,7 +185,9 @@ class Session:
             self._play(self.source, max(seconds, 0), self.is_paused)
 
     def _play(self, source: Source, start: float = 0.0, paused: bool = False) -> None:
-        self.position, self._paused_camera = start, None
+        self.position = start
+        if self.mode is self.reading_mode:
+            self._paused_camera = None
         self._player.play(source, self.reader, start, paused)
         self.announce(Topic.PAUSED, paused)
 
@@ -188,12 +217,27 @@ class Session:
         self.announce(Topic.SETTINGS, self.settings)
 
     def use_profile(self, name: str) -> None:
-        """By name; with none, no profile. Raises `LipreadError` if it does not open."""
-        contents = read_profile(name)
-        self._is_profile_chosen = True
-        self.lesson_book.switch_to(contents)
-        self.change_settings(profile=name)
-        self.report_privately(contents.faults)
+        """By name; with none, no profile. The present one serves until that one has opened."""
+        self._profile_requests += 1
+        request = self._profile_requests
+
+        def adopt(contents: ProfileContents) -> None:
+            if request == self._profile_requests:
+                self._is_profile_chosen = True
+                self.lesson_book.switch_to(contents)
+                self.change_settings(profile=name)
+                self.report_privately(contents.faults)
+
+        if name:
+            self.worker.run(partial(read_profile, name), adopt, self._hold_fault)
+        else:
+            adopt(ProfileContents())  # at once, since the present one may just have been deleted
+
+    def import_profile(self, path: Path) -> None:
+        """Make a profile from an exported file, and use it."""
+        self.worker.run(
+            lambda: Profiles().import_file(path).name, self.use_profile, self._hold_fault
+        )
 
     def use_model(self, folder: str) -> None:
         """By folder; with none, the bundled model. If it does not load, the present one stays."""
@@ -218,7 +262,7 @@ class Session:
 
     def _fall_back_to_bundled(self, fault: str) -> None:
         """The settings keep the folder: it may be on a drive that is away for now."""
-        self.report_privately([fault])
+        self._hold_fault(fault)
         self.worker.run(load_model, partial(self._adopt_model, ""))
 
     def _adopt_model(self, folder: str, model: Model) -> None:
@@ -272,6 +316,9 @@ class Session:
         if self._held_faults and not self.mode.is_public:
             faults, self._held_faults = self._held_faults, []
             self.announce(Topic.FAULTS, faults)
+
+    def _hold_fault(self, fault: str) -> None:
+        self.report_privately([fault])
 
 
 def _read_remembered_profile(name: str) -> ProfileContents:

@@ -10,6 +10,7 @@ from filelock import FileLock
 from msgspec import Meta
 
 from lipread.actions.bindings import SLIDES, Binding
+from lipread.actions.speech.messages import VoiceChoice
 from lipread.errors import LipreadError
 from lipread.event.tally import Tally
 from lipread.storage import read_json, user_folder, write_json
@@ -68,6 +69,10 @@ class Settings:
     recorder: RecorderSettings = RecorderSettings()
     geometry: str = ""
 
+    @property
+    def voice(self) -> VoiceChoice:
+        return VoiceChoice(self.speak_voice, self.speak_speed)
+
 
 def load_settings() -> tuple[Settings, str]:
     """The settings, and what was wrong with them if the defaults had to serve."""
@@ -125,8 +130,9 @@ def _merged(before: Any, ours: Any, theirs: Any) -> Any:
             changed = {key: value for key, value in ours.items() if before.get(key) != value}
             kept = {key: value for key, value in theirs.items() if key in ours or key not in before}
             return kept | changed
-        case tuple():
-            return tuple(_merged(*map(dict.fromkeys, (before, ours, theirs), [True] * 3)))
+        case tuple() if ours != before:  # in our order, and then whatever they have added
+            staying = [each for each in ours if each in theirs or each not in before]
+            return (*staying, *(each for each in theirs if each not in (*before, *ours)))
     return theirs if ours == before else ours
 
 

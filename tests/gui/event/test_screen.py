@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox
 
-from driving import click, shown, stored_files
+from driving import PATIENCE, click, shown, stored_files
 from lipread import Profiles
 from lipread.event import game as rules
 from lipread.event.game import Stage
@@ -159,6 +159,25 @@ def test_a_visitor_never_sees_or_is_read_by_the_owners_commands(
     assert screen.headline.text == "Was it “Web”?"
     qtbot.keyClick(screen, Qt.Key.Key_Escape)
     until(lambda: private <= set(session.reader.active))
+
+
+def test_nothing_of_a_visitor_reaches_the_reading_page(window, page, start, scene, until, qtbot):
+    def is_speaking(tracked):
+        return tracked.speaking
+
+    screen, reading_page = start(), window.page
+    before = reading_page.video.grab().toImage(), reading_page.how_it_reads.grab().toImage()
+    scene.say("nice to meet you")
+    with qtbot.waitSignal(window.bridge.tracked, timeout=PATIENCE, check_params_cb=is_speaking):
+        pass
+    after = reading_page.video.grab().toImage(), reading_page.how_it_reads.grab().toImage()
+    assert after == before
+    opened = scene.opened
+    qtbot.keyClick(screen, Qt.Key.Key_Escape)  # in the middle of their words
+    scene.began = float("-inf")
+    click(window.side_bar, "Read")
+    until(lambda: scene.opened > opened and "Mouth a command" in reading_page.line.text())
+    assert not window.session.history.entries and window.session.reading_mode.latest is None
 
 
 def test_what_is_wrong_with_a_profile_waits_until_the_event_is_over(scene, qtbot, until):

@@ -1,8 +1,9 @@
 from PySide6.QtCore import QPoint, Qt
 
-from driving import click, stored_files
+from driving import click, shown, stored_files
 from lipread import Profiles, open_source
 from lipread.actions.bindings import Binding
+from lipread.gui.widgets.camera_picker import CameraPicker
 from lipread.session.modes.teaching import Purpose, TeachingMode
 
 
@@ -36,6 +37,35 @@ def test_pausing_frees_the_camera(window, scene, until):
     click(window, "Resume")
     until(lambda: "Mouth a command" in window.page.line.text())
     assert scene.open_now == 1 and not window.page.video.idle.isVisible()
+
+
+def test_a_paused_camera_runs_only_while_its_picture_shows(window, scene, sound, until):
+    def expect_camera(is_on):
+        assert window.session.is_live == is_on
+        until(lambda: scene.open_now == is_on)
+
+    click(window, "Pause")
+    for page, start, leave in (
+        ("Teach", "Teach it", lambda: click(window, "Finish later")),
+        ("Event", "Start the game", lambda: window.view.close()),
+    ):
+        click(window.side_bar, page)
+        expect_camera(False)
+        click(window.view, start)
+        expect_camera(True)
+        leave()
+        expect_camera(False)
+    click(window.side_bar, "Record")
+    expect_camera(True)
+    click(window.side_bar, "Settings")
+    shown(window, CameraPicker).picked.emit("camera:1")
+    expect_camera(False)
+    click(window, "Done")
+    click(window, "Resume")
+    expect_camera(True)
+    assert scene.numbers_opened[-1] == 1
+    click(window.side_bar, "Teach")
+    expect_camera(True)
 
 
 def test_a_video_is_paused_sought_and_replayed(window, video, until, qtbot):

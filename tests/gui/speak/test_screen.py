@@ -141,7 +141,7 @@ def test_the_text_shows_whatever_befalls_the_voice(open_speak, speaker, until):
     click(screen, "Phrases")
     click(screen, "Water")
     until(screen.voice_fault.isVisible)
-    assert "Plug in a speaker" in screen.voice_fault.text() and screen.phrase.text == "Water"
+    assert "Plug in a loudspeaker" in screen.voice_fault.text() and screen.phrase.text == "Water"
     assert not shown(screen, QMessageBox)
     speaker.switch("unplugged", on=False)
     speaker.switch("hanging", on=False)

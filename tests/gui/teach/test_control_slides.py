@@ -24,7 +24,7 @@ def test_one_step_teaches_the_commands_and_what_is_none_and_switches_actions_on(
     for take in range(40):
         if not (label := mode.enrolment.label):
             break
-        mode.message, utterance = "", said(label, take)
+        mode.teaching.message, utterance = "", said(label, take)
         fresh = replace(utterance, start=session.now, end=session.now + utterance.duration)
         mode.note_reading(session.reader.read(fresh))
         until(lambda: mode.message)

@@ -32,7 +32,7 @@ def give_take(window, mouth, until, saying):
     mode = window.session.mode
     enrolment, left = mode.enrolment, mode.enrolment.takes_left
     for _ in range(4):  # a busy machine drops frames, and the take is then asked for again
-        mode.message = ""
+        mode.teaching.message = ""
         mouth(window, saying)
         until(lambda: mode.message)
         if enrolment.takes_left < left:

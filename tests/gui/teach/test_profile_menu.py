@@ -15,8 +15,8 @@ def test_a_profile_with_a_damaged_lesson_is_used_and_can_be_deleted(window, unti
     profile.add(Lesson("lights on", said("web")))
     (profile.folder / "takes" / "empty.npz").touch()
     pick("Ann")
-    pick("Delete…")
     until(lambda: "lights on" in window.session.reader.labels)
+    pick("Delete…")
     [question] = [box for box in window.findChildren(QMessageBox) if "Delete" in box.text()]
     click(question, "Delete for good")
     assert not profile.folder.exists()

@@ -20,12 +20,15 @@ class VoiceChoice:
     """From -1, the slowest, to 1."""
 
 
+USUAL_VOICE = VoiceChoice()
+
+
 @dataclass(frozen=True)
 class Request:
     """With no text and no chime, it only checks the voice and the speaker."""
 
     text: str = ""
-    choice: VoiceChoice = VoiceChoice()
+    choice: VoiceChoice = USUAL_VOICE
     is_chime: bool = False
 
 

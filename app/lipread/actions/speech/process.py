@@ -27,7 +27,7 @@ _CHIME_NOTE_SECONDS, _CHIME_DECAY_SECONDS, _CHIME_LOUDNESS = 0.45, 0.15, 0.8
 _CHIME_RATE = 44_100  # samples a second
 
 _NO_PORTAUDIO = "There is no sound. To add it: sudo apt install libportaudio2"
-_NO_SPEAKER = "No speaker was found. Plug in a speaker or headphones."
+_NO_SPEAKER = "There is no sound. Plug in a loudspeaker or headphones."
 
 # SAPI reads text that starts with "<" as XML, and macOS obeys [[commands]]. eSpeak NG obeys
 # control characters, which `tidy` removes; pyttsx3 leaves its SSML and [[phonemes]] switched off.
@@ -114,7 +114,7 @@ def _play(samples: Array, rate: int) -> None:
     try:
         sounddevice.play(samples, rate, blocking=True)
     except sounddevice.PortAudioError as error:
-        raise LipreadError(f"The speaker does not play ({error.args[0]}).") from error
+        raise LipreadError(f"The loudspeaker does not play ({error.args[0]}).") from error
 
 
 def _carry_out(request: Request, voice: SystemVoice) -> str:

@@ -28,7 +28,7 @@ class MiniView(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         self._is_placed = False
-        self.video = VideoView(bridge, words=False)
+        self.video = VideoView(bridge)
         self.video.lips_only = True
         self.video.setFixedSize(*_LIPS_SIZE)
         self._state, self.line = label(bold=True, wrap=False), label()

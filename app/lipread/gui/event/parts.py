@@ -4,25 +4,23 @@ from collections.abc import Sequence
 from enum import Enum, auto
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from lipread.gui.bridge import SessionBridge
 from lipread.gui.event.wording import Choice
 from lipread.gui.theme import ACCENT, BACKGROUND, DARK, FOREGROUND, MUTED, SUCCESS, WARNING
 from lipread.gui.widgets.controls import capitalised
-from lipread.gui.widgets.painting import draw_text
+from lipread.gui.widgets.painting import draw_text, draw_wrapped
 from lipread.gui.widgets.video_view import VideoView
 
 SURFACE = QColor(DARK.surface)
 
 # All set by eye.
 _ROUNDING = 0.12  # of a box's shorter side
-_SHRINK_STEP = 0.92
 _LETTER_SHARE = 0.75  # of the height of a place for text
 _LEAST_LETTERS_ACROSS = {True: 12, False: 24}  # of bold text, and of plain
 _WIDEST_CAMERA = 16 / 9
-_WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 
 
 def draw_box(painter: QPainter, box: QRectF, fill: QColor) -> None:
@@ -39,29 +37,12 @@ def inset(box: QRectF, across: float, down: float) -> QRectF:
     return box.adjusted(x, y, -x, -y)
 
 
-def _draw_wrapped(
-    painter: QPainter, box: QRectF, text: str, colour: QColor, largest: float, bold: bool
-) -> None:
-    """Over as many lines as it needs, in letters of at most `largest` pixels."""
-    font, size = QFont(painter.font()), largest
-    font.setBold(bold)
-    while True:
-        font.setPixelSize(max(int(size), 1))
-        needed = QFontMetricsF(font).boundingRect(box, _WRAPPED, text)
-        if size <= 1 or (needed.width() <= box.width() and needed.height() <= box.height()):
-            break
-        size *= _SHRINK_STEP
-    painter.setFont(font)
-    painter.setPen(colour)
-    painter.drawText(box, _WRAPPED, text)
-
-
 class Mirror(QWidget):
     """The video with the lips outlined. It fills the height, and loses its sides if it must."""
 
     def __init__(self, parent: QWidget, bridge: SessionBridge) -> None:
         super().__init__(parent)
-        self._video = VideoView(bridge, words=False)
+        self._video = VideoView(bridge)
         self._video.setParent(self)
         self._video.setMinimumSize(1, 1)
 
@@ -86,9 +67,7 @@ class Text(QWidget):
             _LETTER_SHARE * self.height(), self.width() / _LEAST_LETTERS_ACROSS[self._bold]
         )
         with QPainter(self) as painter:
-            _draw_wrapped(
-                painter, QRectF(self.rect()), self.text, self._colour, largest, self._bold
-            )
+            draw_wrapped(painter, QRectF(self.rect()), self.text, self._colour, largest, self._bold)
 
 
 class Look(Enum):
@@ -130,7 +109,7 @@ class Card(QAbstractButton):
         with QPainter(self) as painter:
             draw_box(painter, box, fill)
             words = inset(box, 0.06, 0.19)
-            _draw_wrapped(painter, words, capitalised(self.card), ink, largest, bold=True)
+            draw_wrapped(painter, words, capitalised(self.card), ink, largest, bold=True)
             tag = QRectF(words.left(), words.bottom(), words.width(), 0.15 * box.height())
             draw_text(painter, tag, self._tag, ink)
 

@@ -58,6 +58,7 @@ class EventSetupPage(QWidget):
         form = QFormLayout()
         form.addRow("&Title", self.heading)
         form.addRow("Sc&reen", self._screens)
+        form.setRowVisible(self._screens, self._screens.count() > 1)
         form.addRow("", self.has_input)
         own_heading = label("Your own cards, in English", bold=True)
         cards = row(
@@ -113,9 +114,9 @@ class EventSetupPage(QWidget):
 
     def _start(self) -> None:
         self._save()
+        self._session.enter(EventMode(self._session))
         if not self._session.is_live:
             self._session.play_camera()
-        self._session.enter(EventMode(self._session))
 
     def hideEvent(self, event: QHideEvent) -> None:
         """What was typed is kept, even if no game is started."""

@@ -14,7 +14,7 @@ _PEN_WIDTH = 3  # points
 
 class OutlinedVideo(VideoView):
     def __init__(self, bridge: SessionBridge) -> None:
-        super().__init__(bridge, words=False)
+        super().__init__(bridge)
         self.shows_outline = self.face_fits = False
 
     def paint_over_picture(self, painter: QPainter) -> None:

@@ -58,6 +58,13 @@ _CREDITS = (
     ("MIRACL-VC1", "Rekik, Ben-Hamadou and Mahdi, 2014. For research purposes only."),
     ("GRID", "Cooke, Barker, Cunningham and Shao, 2006"),
     ("AVLetters", "Matthews, Cootes, Bangham, Cox and Harvey, 2002"),
+    ("Thai speech", "YouTube videos, collected for Thanathonster/lip_reading on GitHub"),
+    (
+        "English speech",
+        "ChaLearn First Impressions, CMU-MOSI, and a few clips of LRS3, CelebV, VoxCeleb2, MEAD "
+        "and public speeches. For research only.",
+    ),
+    ("Arabic speech", "News broadcasts, cut for Essa-Ramzy/Arabic-Lip-Reading on GitHub"),
     ("Pronunciations", "The CMU Pronouncing Dictionary, under a BSD licence"),
     ("Face tracking", "MediaPipe, under the Apache 2.0 licence"),
     ("Window", "Qt for Python, under the LGPL. The icons are Lucide's, under the ISC licence."),

@@ -23,7 +23,7 @@ class DoctorReport(QWidget):
         self._run = button("Run the check", self._start, "activity")
         self._copy = button("Copy the report", self._copy_report, "copy")
         self._copy.setEnabled(False)
-        about = "This tries the camera, the microphone and the model, and says how to mend each."
+        about = "This tries the camera, microphone, voice and model, and says how to mend each."
         self.setLayout(column(label(about), row(self._run, self._copy, STRETCH), self.report))
         self._process = QProcess(self)
         environment = QProcessEnvironment.systemEnvironment()

@@ -7,6 +7,7 @@ from lipread.gui.widgets.controls import label
 from lipread.gui.widgets.gauges import ConfidenceBars, PatchView, SpeechMeter
 from lipread.recognition.reader import Reader
 from lipread.recognition.reading import Reading
+from lipread.tracking.detector import TrackedFrame
 
 _ROW_HEIGHT, _VOTES_HEIGHT = 24, 112  # points; the second leaves six classifiers legible
 _SMALL = 0.9
@@ -42,10 +43,15 @@ class HowItReads(QFrame):
         note = label("Motion above the line is speech.", _SMALL, wrap=False, tone="muted")
         grid.addWidget(note, 2, 0, 1, 2)
         grid.addWidget(self.threshold, 2, 3)
-        bridge.tracked.connect(self._patch.show_tracked)
-        bridge.tracked.connect(self._meter.show_tracked)
+        bridge.tracked.connect(self._show_tracked)
         bridge.status.connect(self._clear)
+        bridge.mode_entered.connect(self._clear)
         bridge.reading_mode_changed.connect(self._show_reading)
+
+    def _show_tracked(self, tracked: TrackedFrame) -> None:
+        if self._session.mode is self._session.reading_mode:
+            self._patch.show_tracked(tracked)
+            self._meter.show_tracked(tracked)
 
     def _clear(self) -> None:
         self._patch.show_tracked(None)

@@ -17,7 +17,7 @@ _IDLE_MARGIN = 24  # points
 
 class Stage(VideoView):
     def __init__(self, bridge: SessionBridge, pick_video: Callable[[], None]) -> None:
-        super().__init__(bridge, words=False)
+        super().__init__(bridge)
         session = self._session
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._title = title()

@@ -1,11 +1,10 @@
 """Text and buttons that are as large as their room allows, for tired eyes and unsteady hands."""
 
-from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from math import ceil
 
-from PySide6.QtCore import QMargins, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QMargins, QSize
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QGridLayout,
     QPushButton,
@@ -17,38 +16,18 @@ from PySide6.QtWidgets import (
 
 from lipread.gui.theme import colours
 from lipread.gui.widgets.controls import literal
+from lipread.gui.widgets.painting import draw_wrapped
 
 LEAST_BUTTON_HEIGHT = 44
 """Points: the size of a touch target in WCAG 2.2, level AAA."""
 
 # These values are judgements, from screenshots.
-_SMALLEST_FONT = 11  # pixels
 _TEXT_MARGIN_SHARE, _TALLEST_TEXT = 0.03, 0.6  # of the width, and of the height
 _BUTTON_FONT_SHARE = 0.15  # of the side of a square of the button's area, so that neighbours match
 _BUTTON_PADDING = QMargins(12, 2, 12, 2)
 _LEAST_BUTTON_WIDTH = 150  # points
 _GAP = 8  # points between buttons
 _BUTTON_ASPECT = 2.4  # width over height, which suits a phrase on two lines
-
-_WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-_BROKEN_ANYWHERE = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWrapAnywhere
-
-
-def _draw_wrapped(painter: QPainter, box: QRect, text: str, largest: int, bold: bool) -> None:
-    """In the largest font, up to `largest` pixels, with which all of the text fits."""
-    font = QFont(painter.font())
-    font.setBold(bold)
-
-    def overflows(pixels: int) -> bool:
-        font.setPixelSize(pixels)
-        needed = QFontMetrics(font).boundingRect(box, _WRAPPED, text)
-        return needed.width() > box.width() or needed.height() > box.height()
-
-    sizes = range(_SMALLEST_FONT, largest + 1)
-    fitting = bisect_left(sizes, True, key=overflows)
-    font.setPixelSize(sizes[fitting - 1] if fitting else _SMALLEST_FONT)
-    painter.setFont(font)
-    painter.drawText(box, _WRAPPED if fitting else _BROKEN_ANYWHERE, text)
 
 
 class LargeText(QWidget):
@@ -66,10 +45,10 @@ class LargeText(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.setPen(QColor(colours().text))
             margin = round(_TEXT_MARGIN_SHARE * self.width())
             box = self.rect().adjusted(margin, 0, -margin, 0)
-            _draw_wrapped(painter, box, self.text, round(_TALLEST_TEXT * box.height()), bold=True)
+            ink, largest = QColor(colours().text), _TALLEST_TEXT * box.height()
+            draw_wrapped(painter, box.toRectF(), self.text, ink, largest, bold=True)
 
 
 class LargeButton(QPushButton):
@@ -98,9 +77,9 @@ class LargeButton(QPushButton):
         largest = round(_BUTTON_FONT_SHARE * (self.width() * self.height()) ** 0.5)
         with QPainter(self) as painter:
             self.style().drawControl(QStyle.ControlElement.CE_PushButton, option, painter, self)
-            painter.setPen(QColor(colour if self.isEnabled() else theme.disabled))
+            ink = QColor(colour if self.isEnabled() else theme.disabled)
             box = self.rect().marginsRemoved(_BUTTON_PADDING)
-            _draw_wrapped(painter, box, self.words, largest, bold=is_primary)
+            draw_wrapped(painter, box.toRectF(), self.words, ink, largest, bold=is_primary)
 
 
 class ButtonGrid(QWidget):

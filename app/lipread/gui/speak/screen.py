@@ -29,7 +29,7 @@ class SpeakScreen(FullScreenView):
         self.mode = mode
         self.board, self.phrase = ButtonGrid(), LargeText("What was said")
         self.set_up, self.teaching = SetUpPanel(mode), TeachingPanel()
-        self.video = VideoView(bridge, words=False)
+        self.video = VideoView(bridge)
         self.line, self.voice_fault = (
             label(scale=1.15),
             label(scale=1.15, bold=True, tone="warning"),

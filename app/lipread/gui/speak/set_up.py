@@ -53,16 +53,18 @@ class SetUpPanel(QWidget):
             row(button("Save", self.save), button("Add the starter list", self._restore)),
         )
         speed = row(label("Slow", wrap=False), self.speed, label("Fast", wrap=False))
-        hear = button("Hear it", self._choose_voice)
+        voice = row(self.voices, button("Hear it", self._choose_voice))
+        voice.setStretchFactor(self.voices, 1)
         choices = column(
             card(column(title("Your lips"), self.progress, self.teach)),
-            card(column(title("Your voice"), self.voices, speed, hear)),
-            label(_CAUTION, tone="muted"),
+            card(column(title("Your voice"), voice, speed)),
             STRETCH,
         )
-        layout = self._halves = row()
-        layout.addWidget(card(phrases), 1)
-        layout.addWidget(scrolling(panel(choices)), 1)
+        self._halves = row()
+        self._halves.addWidget(card(phrases), 1)
+        self._halves.addWidget(scrolling(panel(choices)), 1)
+        layout = column(self._halves, label(_CAUTION, tone="muted"))
+        layout.setStretchFactor(self._halves, 1)
         layout.setContentsMargins(0, 0, 0, 0)
         self.setLayout(layout)
 

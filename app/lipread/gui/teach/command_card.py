@@ -8,15 +8,15 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QInputDialog, QSizePolicy, QWidget
 
 from lipread.actions.bindings import ACTION_KINDS
+from lipread.gui.teach.first_steps import FirstSteps
 from lipread.gui.teach.takes_view import TakesView
-from lipread.gui.teach.wording import counted, quoted, time_needed
+from lipread.gui.teach.wording import counted, quoted
 from lipread.gui.widgets.controls import button, capitalised, label, primary, quiet
 from lipread.gui.widgets.layouts import STRETCH, card, column, row
 from lipread.gui.widgets.messages import confirm, showing_errors
 from lipread.recognition.lesson import NOT_A_COMMAND, Lesson
 from lipread.session.commands import built_in_commands, remove_command, rename_command
 from lipread.session.modes.teaching import TeachingMode
-from lipread.teaching.enrolment import TAKES
 
 COUNTER_EXAMPLES = "Not commands"
 """What the page calls the lessons that are labelled `NOT_A_COMMAND`."""
@@ -31,9 +31,9 @@ class CommandCard(QWidget):
         self._labels: list[str] = []
         self.name, self.about = label(scale=1.4, bold=True), label(tone="muted")
         self.name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.warning, self._first_step = label(tone="warning"), label(scale=1.1)
-        self._first_step.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.warning, self.first_steps = label(tone="warning"), FirstSteps()
         self.takes = TakesView()
+        self.takes.hide()  # together with the first steps, it would stretch a small window
         self._teach = primary("", self._begin, "graduation-cap")
         self._delete = button("Delete this ta&ke", self._delete_take)
         self._rename = quiet("Re&name…", self._ask_for_name, "pencil")
@@ -42,10 +42,10 @@ class CommandCard(QWidget):
         shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
         buttons = row(self._teach, self._delete, STRETCH, self._rename, self._remove)
         contents = column(
-            self.name, self.about, self.warning, self.takes, self._first_step, buttons
+            self.name, self.about, self.warning, self.takes, self.first_steps, buttons
         )
         contents.setStretchFactor(self.takes, 1)
-        contents.setStretchFactor(self._first_step, 1)
+        contents.setStretchFactor(self.first_steps, 1)
         layout = column(card(contents))
         layout.setContentsMargins(0, 0, 0, 0)
         self.setLayout(layout)
@@ -60,9 +60,12 @@ class CommandCard(QWidget):
         takes = book.takes_of(only)[::-1] if only is not None else []
         own = [name for name in self._commands if name not in built_in_commands(self._session)]
         self.takes.show_takes(takes)
+        self.first_steps.show_commands(self._commands)
+        if takes:
+            self.first_steps.hide()  # first, so that the two never show at once
         self.takes.setVisible(bool(takes))
+        self.first_steps.setVisible(not takes)
         self._delete.setVisible(bool(takes))
-        self._first_step.setVisible(not takes)
         self._teach.setVisible(bool(labels))
         self._rename.setVisible(only in own)
         self._remove.setVisible(bool(own) or any(map(book.takes_of, labels)))
@@ -96,21 +99,12 @@ class CommandCard(QWidget):
         self.name.setText(capitalised(name))
         self.about.setText(" ".join(about))
         self._teach.setText("&Teach it again" if takes else "&Teach it")
-        self._first_step.setText(
-            f"Mouth it three times, and Lipread learns how you say it.\n"
-            f"That takes {time_needed(TAKES)}. Only your lips are kept, never your face."
-        )
 
     def _describe_several(self) -> None:
         commands = self._commands
         self.name.setText(counted(len(commands), "command") if commands else "")
-        self.about.setText(quoted(commands) if commands else "")
+        self.about.setText(quoted(commands) if commands else "Choose a command in the list.")
         self._teach.setText(f"&Teach these {len(commands)}")
-        self._first_step.setText(
-            f"Mouth each three times. That takes {time_needed(TAKES * len(commands))}."
-            if commands
-            else "Choose a command in the list."
-        )
 
     def _begin(self) -> None:
         if self._commands:

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QFileDialog, QInputDialog, QMenu, QPushButton
 
 from lipread.gui.widgets.controls import keeps_space_free, literal
 from lipread.gui.widgets.messages import confirm, showing_errors
-from lipread.recognition.profile import SUFFIX, Profile, Profiles
+from lipread.recognition.profile import SUFFIX, Profile
+from lipread.recognition.profiles import Profiles
 from lipread.session.session import Session
 
 _NAME_SHOWN = 20  # characters that the button has room for
@@ -62,7 +63,7 @@ class ProfileMenu(QPushButton):
     def _import(self) -> None:
         path, _ = QFileDialog.getOpenFileName(self, "Import a profile", "", _FILE_FILTER)
         if path:
-            self._switch(lambda: Profiles().import_file(Path(path)).name)
+            self._session.import_profile(Path(path))
 
     def _export(self, profile: Profile) -> None:
         path, _ = QFileDialog.getSaveFileName(self, "Export", f"profile{SUFFIX}", _FILE_FILTER)

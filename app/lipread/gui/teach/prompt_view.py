@@ -27,9 +27,9 @@ _LONG_PROMPT = 30  # characters that fit one line at the larger size
 
 class PromptView(QWidget):
     def __init__(self, mode: TeachingMode, bridge: SessionBridge) -> None:
-        super().__init__()
+        super().__init__(accessibleName="Teaching. Press Esc to finish later.")
         self._mode = mode
-        self.video, self._example = VideoView(bridge, words=False), SyntheticSpeakerView()
+        self.video, self._example = VideoView(bridge), SyntheticSpeakerView()
         self._example.setMaximumWidth(_EXAMPLE_WIDTH)
         self._place, self._time = label(wrap=False, bold=True), label(wrap=False, tone="muted")
         self._bar = named(QProgressBar(textVisible=False), "Progress")

@@ -56,7 +56,7 @@ class SessionCameraPicker(CameraPicker):
         super().__init__()
         self._session = bridge.session
         self._follow_session()
-        self.picked.connect(self._use_camera)
+        self.picked.connect(self._session.choose_camera)
         bridge.status.connect(self._note_status)
 
     def _note_status(self, status: Status) -> None:
@@ -67,7 +67,3 @@ class SessionCameraPicker(CameraPicker):
         source = self._session.source
         if source and source.name != self._source:
             self.show_source(source.name)
-
-    def _use_camera(self, name: str) -> None:
-        self._session.change_settings(camera=name)
-        self._session.play_camera()

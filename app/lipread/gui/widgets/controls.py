@@ -18,6 +18,7 @@ Widget = TypeVar("Widget", bound=QWidget)
 Tone = Literal["", "muted", "success", "warning"]
 
 _TITLE_SCALE = 1.6  # times the size of ordinary text
+_DIALOG_MARGIN = 4  # points, on top of the margin that Qt gives a layout
 
 
 class Dialog(QDialog):
@@ -25,6 +26,7 @@ class Dialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setContentsMargins(*[_DIALOG_MARGIN] * 4)
 
 
 def named(widget: Widget, name: str) -> Widget:

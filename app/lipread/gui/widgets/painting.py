@@ -1,5 +1,7 @@
 """Helpers for widgets that paint pictures and text themselves."""
 
+from bisect import bisect_left
+
 import cv2
 import numpy as np
 from PySide6.QtCore import QRectF, QSize, Qt
@@ -9,6 +11,9 @@ from lipread.arrays import Array
 
 _FONT_SHARE = 0.72  # of the box's height, which leaves room for accents and descenders
 _SHRINK_MARGIN = 0.97  # text does not narrow exactly in step with its font size
+_SMALLEST_FONT = 11  # pixels; set by eye
+_WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+_BROKEN_ANYWHERE = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWrapAnywhere
 
 
 def to_image(pixels: Array) -> QImage:
@@ -63,3 +68,23 @@ def draw_text(
     painter.setFont(font)
     painter.setPen(colour)
     painter.drawText(box, align | Qt.AlignmentFlag.AlignVCenter, text)
+
+
+def draw_wrapped(
+    painter: QPainter, box: QRectF, text: str, colour: QColor, largest: float, bold: bool
+) -> None:
+    """Over as many lines as it needs, in the largest font that fits, up to `largest` pixels."""
+    font = QFont(painter.font())
+    font.setBold(bold)
+
+    def overflows(pixels: int) -> bool:
+        font.setPixelSize(pixels)
+        needed = QFontMetricsF(font).boundingRect(box, _WRAPPED, text)
+        return needed.width() > box.width() or needed.height() > box.height()
+
+    sizes = range(_SMALLEST_FONT, max(round(largest), _SMALLEST_FONT) + 1)
+    fitting = bisect_left(sizes, True, key=overflows)
+    font.setPixelSize(sizes[max(fitting - 1, 0)])
+    painter.setFont(font)
+    painter.setPen(colour)
+    painter.drawText(box, _WRAPPED if fitting else _BROKEN_ANYWHERE, text)

@@ -29,7 +29,6 @@ from lipread.tracking.status import State, Status
 
 # All set by eye.
 _LIPS_VIEW_WIDTH = 1.3  # eye distances
-_LIPS_VIEW_CENTRE = 0.5, 0.36  # above the middle, to leave room for the caption
 _CAPTION_SHARE, _BADGE_SHARE = 0.095, 0.028  # the text's size, over the view's height
 _MOUTH_CLEARANCE = 0.15  # mouth widths to keep free above and below the lips
 _MOUTH_WIDTH_PER_PEN = 60
@@ -39,8 +38,8 @@ _MARGIN, _CORNER_RADIUS = 10, 10  # points
 class VideoView(QWidget):
     """A frame is converted when it is first painted, so a hidden view costs nothing."""
 
-    def __init__(self, bridge: SessionBridge | None = None, words: bool = True) -> None:
-        """With a bridge it follows the session, and with `words` captions each reading too."""
+    def __init__(self, bridge: SessionBridge | None = None) -> None:
+        """With a bridge it shows the session's source. Captions come from `show_reading`."""
         super().__init__()
         self.mirror = True
         self.badge = ""
@@ -63,14 +62,12 @@ class VideoView(QWidget):
         self.setMinimumSize(160, 120)
         self.setAccessibleName("Video")
         if bridge:
-            self._session, self._captions_readings = bridge.session, words
+            self._session = bridge.session
             self._choose_mirror()
             bridge.settings_changed.connect(self._choose_mirror)
-            bridge.frame.connect(self.show_frame)
+            bridge.frame.connect(self._note_frame)
             bridge.tracked.connect(self._note_tracked)
             bridge.status.connect(self._note_status)
-            if words:
-                bridge.reading.connect(self.show_reading)
 
     def show_frame(self, frame: Frame | None) -> None:
         before, self._frame, self._image = self._frame, frame, None
@@ -95,8 +92,18 @@ class VideoView(QWidget):
         source = self._session.source
         self.mirror = self._session.settings.mirror and (source is None or source.live)
 
+    @property
+    def _follows_source(self) -> bool:
+        """Visitors' pictures go only to the view that they are looking at."""
+        return self.isVisible() or not self._session.mode.is_public
+
+    def _note_frame(self, frame: Frame) -> None:
+        if self._follows_source:
+            self.show_frame(frame)
+
     def _note_tracked(self, tracked: TrackedFrame) -> None:
-        self._tracked = tracked
+        if self._follows_source:
+            self._tracked = tracked
 
     def _note_status(self, status: Status) -> None:
         """A video keeps its picture while it is sought, and at its end."""
@@ -106,8 +113,6 @@ class VideoView(QWidget):
         if status.state is not State.RUNNING:
             has_picture = source and not source.live and status.state is not State.FAILED
             self.show_frame(self._frame if has_picture and not is_new else None)
-        if status.state is State.OPENING and self._captions_readings:
-            self.show_reading(None)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._image = self._caption_box = None
@@ -150,7 +155,7 @@ class VideoView(QWidget):
             size = (
                 np.array([1, self.height() / self.width()]) * _LIPS_VIEW_WIDTH * face.eye_distance
             )
-            top_left = face.lips.mean(axis=0) - size * _LIPS_VIEW_CENTRE
+            top_left = face.lips.mean(axis=0) - size / 2
             corner = np.clip(top_left, 0, np.array(pixels.shape[1::-1]) - 2).astype(int)
             (left, top), (right, bottom) = corner, corner + size.astype(int) + 2
             pixels = pixels[top:bottom, left:right]

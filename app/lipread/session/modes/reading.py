@@ -64,7 +64,9 @@ class ReadingMode(Mode):
         self._dispatcher, settings = None, self.session.settings
         try:
             if on:
-                self._dispatcher = ActionDispatcher(settings.bindings, settings.wake_command)
+                self._dispatcher = ActionDispatcher(
+                    settings.bindings, settings.wake_command, settings.voice
+                )
         finally:
             self.changed()
 

@@ -26,9 +26,7 @@ from lipread.tracking.detector import TrackedFrame
 from lipread.tracking.gate import LONG_PAUSE
 from lipread.tracking.status import State, Status
 
-_LEVEL_SECONDS = (
-    0.4  # a peak shows for this long: enough to be seen, and more than a driver's delay
-)
+_LEVEL_SECONDS = 0.4  # that a peak shows: enough to be seen, and more than a driver's delay
 
 
 class RecordingMode(Mode):
@@ -45,7 +43,7 @@ class RecordingMode(Mode):
         self.run: RecordingRun | None = None
         """That of the selected speaker."""
         self.sound_note = ""
-        """A few words on whether sound is being recorded."""
+        """Why no sound is being recorded, if none is."""
         self._camera: Camera | None = None
         self._camera_name = ""
         self._microphone: Microphone | None = None
@@ -76,7 +74,8 @@ class RecordingMode(Mode):
     def stop(self) -> None:
         self._close_run()
         self._close_microphone()
-        self.session.play_camera()  # at the usual resolution again
+        if not self.session.is_camera_paused:
+            self.session.play_camera()  # at the usual resolution again
 
     def use_devices(
         self, camera: Camera, open_microphone: Callable[[], tuple[Microphone | None, str]]

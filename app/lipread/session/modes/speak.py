@@ -22,16 +22,17 @@ from lipread.recognition.reading import Reading
 from lipread.recognition.templates import Templates
 from lipread.session.history import Entry
 from lipread.session.modes.mode import Mode
-from lipread.session.modes.speak_teaching import TeachingPass
 from lipread.session.reader_choices import ReaderChoices
 from lipread.session.session import Session
+from lipread.session.teaching_pass import TeachingPass
 from lipread.session.workers import describe_fault
-from lipread.teaching.enrolment import TAKES
+from lipread.teaching.enrolment import TAKES, Step
 from lipread.tracking.gate import LONG_PAUSE
 from lipread.tracking.status import State, Status
 
 RETRACTION = "Sorry, that was wrong."
 _VOICE_SAMPLE = "This is how I will sound."
+_TEACHING_ADVICE = "Rest your lips, then mouth the phrase. You can stop at any time."
 
 
 class Stage(Enum):
@@ -145,16 +146,16 @@ class SpeakMode(Mode):
 
     def teach(self) -> None:
         """Go through the untaught phrases, or all of them if there is none. It needs a reader."""
-        labels = [self._label_of(phrase) for phrase in self.untaught or self.phrases]
-        self.teaching = TeachingPass(self.session, labels, self._note_teaching)
+        steps = [Step(self._label_of(phrase)) for phrase in self.untaught or self.phrases]
+        self.teaching = TeachingPass(
+            self.session, steps, _TEACHING_ADVICE, self._note_teaching, self._note_teaching_fault
+        )
         self.stage, self.guesses, self._was_said_learned = Stage.TEACHING, [], False
         self.changed()
 
     def set_phrases(self, text: str) -> None:
         """One to a line. Raises `ChoiceError`. The lessons of a removed phrase are kept."""
         if (phrases := parse_phrases(text)) != self.phrases:
-            # Saving merges lists as sets. Emptied first, this one keeps its new order.
-            self.session.change_settings(speak_phrases=())
             self.session.change_settings(speak_phrases=phrases)
             self.changed()
 
@@ -190,15 +191,15 @@ class SpeakMode(Mode):
         self.changed()
 
     def note_status(self, status: Status) -> None:
-        if self.teaching and status.state is not State.RUNNING:
-            self.teaching.note_new_clock()
+        if self.teaching:
+            self.teaching.note_status(status)
         self.changed()
 
     def note_reading(self, reading: Reading) -> None:
         if not reading.final or self.stage is Stage.SET_UP:
             return
         if self.teaching:
-            self.teaching.note_utterance(reading.utterance)
+            self.teaching.note_reading(reading)
             return
         best = phrases_among([reading.label], self.phrases)
         if best and is_sure(reading):
@@ -217,9 +218,8 @@ class SpeakMode(Mode):
 
     def _speak(self, text: str) -> None:
         """It cuts off whatever is being said, so that the sound matches the screen."""
-        settings = self.session.settings
         self._voice.stop()
-        self._voice.say(text, VoiceChoice(settings.speak_voice, settings.speak_speed))
+        self._voice.say(text, self.session.settings.voice)
 
     def _label_of(self, phrase: str) -> str:
         """The phrase as the model or the lessons spell it, if they know it."""
@@ -231,6 +231,11 @@ class SpeakMode(Mode):
         if self.teaching and self.teaching.enrolment.label is None:
             self.show(Stage.BOARD)
             self.notice = "That was the last one. Now mouth a phrase, or touch one."
+        self.changed()
+
+    def _note_teaching_fault(self, fault: str) -> None:
+        if self.teaching:
+            self.teaching.message = fault
         self.changed()
 
     def _post_voice_report(self, report: VoiceReport) -> None:

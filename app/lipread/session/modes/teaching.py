@@ -1,6 +1,5 @@
 """The mode in which utterances become lessons."""
 
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import Enum, auto
@@ -13,14 +12,16 @@ from lipread.session.commands import finish_renaming
 from lipread.session.modes.mode import Mode
 from lipread.session.presenting import bind_slides, can_act, steps_for_slides, switch_actions_on
 from lipread.session.session import Session
+from lipread.session.teaching_pass import TeachingPass
 from lipread.session.topics import Topic
 from lipread.session.workers import describe_fault
 from lipread.teaching.counter_examples import TalkSample, cut_talk
-from lipread.teaching.enrolment import Assessment, Enrolment, Step
+from lipread.teaching.enrolment import Enrolment, Step
 from lipread.tracking.detector import TrackedFrame
 from lipread.tracking.gate import LONG_PAUSE
-from lipread.tracking.status import State, Status
-from lipread.tracking.utterance import Utterance
+from lipread.tracking.status import Status
+
+_ADVICE = "Look at the camera, rest your lips, then mouth it."
 
 
 class Purpose(Enum):
@@ -42,18 +43,24 @@ class TeachingMode(Mode):
     def __init__(self, session: Session, then: Callable[[], None] | None = None) -> None:
         """`then` takes the user back to the page that sent them here, when they have finished."""
         super().__init__(session)
-        self.enrolment: Enrolment | None = None
-        """None while the user is looking at the commands."""
         self.purpose = Purpose.TEACH
         self.talk: TalkSample | None = None
         """Set while the user is asked to talk."""
-        self.message = ""
         self.trial: Reading | None = None
         """The latest reading since the last command was taught."""
         self._then = then
         self._once_loaded: Callable[[], None] | None = None
-        self._asked_at = 0.0
-        self._waiting: deque[Utterance] = deque()  # the first is with the worker
+        self.teaching: TeachingPass | None = None
+
+    @property
+    def enrolment(self) -> Enrolment | None:
+        """None while the user is looking at the commands."""
+        return self.teaching.enrolment if self.teaching else None
+
+    @property
+    def message(self) -> str:
+        """How the last take went."""
+        return self.teaching.message if self.teaching else ""
 
     @property
     def least_pause(self) -> float:
@@ -66,7 +73,8 @@ class TeachingMode(Mode):
             finish_renaming(self.session)
 
     def stop(self) -> None:
-        self._waiting.clear()
+        if self.teaching:
+            self.teaching.stop()
         self.session.hold(False)
 
     # What the user asks for
@@ -93,17 +101,15 @@ class TeachingMode(Mode):
         self._enrol(Purpose.TALK, list)
 
     def restart_command(self) -> None:
-        assert self.enrolment
-        self.enrolment.restart_command()
-        self._ask("From the beginning.")
+        assert self.teaching
+        self.teaching.restart_command()
 
     def skip_command(self) -> None:
-        assert self.enrolment
+        assert self.teaching
         if self.talk:
             self._complete()
         else:
-            self.enrolment.skip()
-            self._ask("")
+            self.teaching.skip()
 
     def finish(self) -> None:
         """Ask for no more. The commands that are complete stay learned."""
@@ -119,8 +125,8 @@ class TeachingMode(Mode):
             request()
 
     def note_status(self, status: Status) -> None:
-        if status.state is State.OPENING:
-            self._asked_at = 0.0  # a new source has a clock of its own
+        if self.teaching:
+            self.teaching.note_status(status)
 
     def note_tracked(self, tracked: TrackedFrame) -> None:
         if self.talk and tracked.speaking and tracked.lips:
@@ -130,35 +136,30 @@ class TeachingMode(Mode):
             self.changed()
 
     def note_reading(self, reading: Reading) -> None:
-        if self.enrolment is None or self.talk:
+        if self.teaching is None or self.talk:
             return
-        if self.enrolment.label is None:
+        if self.teaching.enrolment.step:
+            self.teaching.note_reading(reading)
+        else:
             self.trial = reading
             self.changed()
-        elif reading.final and reading.utterance.start >= self._asked_at:
-            self._waiting.append(reading.utterance)
-            if len(self._waiting) == 1:
-                self._assess_next()
 
     # The way from step to step
 
     def _enrol(self, purpose: Purpose, plan: Callable[[], list[Step]]) -> None:
-        session, book = self.session, self.session.lesson_book
+        session = self.session
         if session.reader is None:
             self._once_loaded = partial(self._enrol, purpose, plan)
             return
+        self.stop()
         self.purpose, self.trial = purpose, None
-        self.enrolment = Enrolment(session.reader.model, plan(), book.lessons, book.learn)
-        self._ask("Look at the camera, rest your lips, then mouth it.")
+        self.teaching = TeachingPass(session, plan(), _ADVICE, self._note_progress, session.report)
         if not session.is_live:
             session.play_camera()
+        self._note_progress()
 
-    def _ask(self, message: str) -> None:
-        """Show a prompt afresh. Nothing that was said before is an answer to it."""
-        assert self.enrolment
-        self.message, self._asked_at = message, self.session.now
-        self._waiting.clear()
-        if self.enrolment.step is None:
+    def _note_progress(self) -> None:
+        if self.enrolment and self.enrolment.step is None:
             self._conclude(self.enrolment)
         self.changed()
 
@@ -180,7 +181,7 @@ class TeachingMode(Mode):
             book.learn(cut_talk(talk.utterances, commands))
         except (LipreadError, OSError) as error:
             self._close_enrolment()
-            self._give_up(describe_fault(error))
+            self.session.report(describe_fault(error))
         else:
             self._complete()
 
@@ -189,45 +190,21 @@ class TeachingMode(Mode):
             self._close_enrolment()
             with self._reporting_faults():
                 switch_actions_on(self.session)
+                if self.session.is_camera_paused:
+                    self.session.resume()
                 self.session.announce(Topic.NOTICE, "Now click your slides, and mouth “next”.")
         else:
             self.finish()
 
     def _close_enrolment(self) -> None:
-        self.enrolment = self.talk = self.trial = self._once_loaded = None
         self.stop()
+        self.teaching = self.talk = self.trial = self._once_loaded = None
+        self.session.return_camera()
         self.changed()
-
-    # Takes
-
-    def _assess_next(self) -> None:
-        assert self.enrolment
-        if self._waiting:
-            utterance = self._waiting[0]
-            job = self.enrolment.assessment_job(utterance)
-            self.session.worker.run(job, partial(self._apply, utterance), self._give_up)
-
-    def _apply(self, utterance: Utterance, assessment: Assessment) -> None:
-        if not self._waiting or self._waiting[0] is not utterance:
-            return  # the user has moved on meanwhile
-        assert self.enrolment
-        position = self.enrolment.position
-        with self._reporting_faults():
-            self.message = self.enrolment.apply(assessment)
-            if self.enrolment.position != position:
-                self._ask(self.message)
-            else:
-                self._waiting.popleft()
-                self._assess_next()
-                self.changed()
 
     @contextmanager
     def _reporting_faults(self) -> Iterator[None]:
         try:
             yield
         except (LipreadError, OSError) as error:
-            self._give_up(describe_fault(error))
-
-    def _give_up(self, fault: str) -> None:
-        self._waiting.clear()
-        self.session.report(fault)
+            self.session.report(describe_fault(error))
