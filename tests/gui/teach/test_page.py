@@ -29,15 +29,15 @@ def paste(page, text):
 
 
 def give_take(window, mouth, until, saying):
-    mode = window.session.mode
-    enrolment, left = mode.enrolment, mode.enrolment.takes_left
+    teaching = window.session.mode.teaching
+    enrolment, left = teaching.enrolment, teaching.enrolment.takes_left
     for _ in range(4):  # a busy machine drops frames, and the take is then asked for again
-        mode.teaching.message = ""
+        teaching.message = ""
         mouth(window, saying)
-        until(lambda: mode.message)
+        until(lambda: teaching.message)
         if enrolment.takes_left < left:
             return
-    pytest.fail(mode.message)
+    pytest.fail(teaching.message)
 
 
 def test_teaching_a_new_command_and_trying_it(window, page, mouth, until):
