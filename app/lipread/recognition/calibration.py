@@ -19,7 +19,7 @@ COMMAND_PRIOR = 0.75
 """The share of commands among all that is mouthed at the program; a judgement."""
 
 MARGIN, AGREEMENT, OVERLENGTH, BIAS = "margin", "agreement", "overlength", "bias"
-"""The rejection features, beside the classifiers' own scores."""
+"""The rejection features, beside the classifiers' own scores. Only format 1 uses the middle two."""
 
 _USUAL_STRETCH = 0.5  # the log of how much longer than usual a command may be at no cost
 _LEAST_AGREEMENT = 0.01

@@ -17,16 +17,16 @@ from lipread.recognition.calibration import (
     COMMAND_PRIOR,
     FUSION,
     MARGIN,
-    OVERLENGTH,
     Calibration,
 )
+from lipread.recognition.classifiers.cnn import CnnClassifier
 from lipread.recognition.classifiers.registry import CLASSICAL, CLASSIFIERS
 from lipread.recognition.classifiers.sounds import SoundsClassifier
 from lipread.recognition.fusion import Scores, bayes_product, normalised
 from lipread.training.data.examples import OTHER
 
 # An engine's threshold is the lowest that accepts no more than these shares.
-_WRONG_COMMANDS, _REAL_TALK, _MADE_UP = 0.03, 0.007, 0.05
+_WRONG_COMMANDS, _REAL_TALK, _MADE_UP = 0.032, 0.008, 0.05
 _FUSION_THRESHOLDS, _ENGINE_THRESHOLDS = (0.5, 0.95), (0.2, 0.95)
 _ACCURACY_TO_SPARE = 0.008  # that the corpus's speakers may lose, for everyone else's sake
 _RULED_OUT = 1e3  # taken off a score, it puts that label last
@@ -134,10 +134,13 @@ def _favouring_sounds(weights: dict[str, float], scores: Scores, truths: Array) 
 
 def _fit_rejection(calibration: Calibration, predictions: Predictions) -> dict[str, float]:
     """A logistic regression of "is a command" on the scores that mean something by themselves."""
-    open_set = [name for name in calibration.weights[FUSION] if CLASSIFIERS[name].is_open_set]
-    names = [*(open_set or [MARGIN]), OVERLENGTH]
+    fused = calibration.weights[FUSION]
+    names = [name for name in fused if CLASSIFIERS[name].is_open_set] or [MARGIN]
     if not predictions.is_talk.any():
         predictions = Predictions.pooled([predictions, predictions.as_unknown_words()])
+    elif CnnClassifier.name in fused:
+        # Only real talk can show how far its odds against "something else" may be trusted.
+        names.append(CnnClassifier.name)
     features = calibration.rejection_features(predictions.scores, predictions.lengths, names)
     is_command = predictions.truths != OTHER
     share, scale = is_command.mean(), features.std(axis=0) + 0.01

@@ -23,7 +23,7 @@ from lipread.training.networks.optimisers import LARGEST_GRADIENT, make_optimise
 from lipread.training.progress import TrainingRun
 
 PRETRAINING_EPOCHS, STEPS_PER_EPOCH = 20, 200
-"""A network that runs four times as long learns its speech by heart, and tunes four points worse."""
+"""Run four times as long, it learns its speech by heart, and then tunes four points worse."""
 
 _PRETRAINING_RATE, _PRETRAINING_FRAMES = 3e-3, 1600
 _WARM_UP_STEPS = 150  # the rate then holds; it is tuning that lets it fall
@@ -51,7 +51,9 @@ def pretrain(talk: Sequence[Recording], run: TrainingRun) -> LipNetwork:
         for batch in islice(batches, STEPS_PER_EPOCH):
             yield _speech_loss(network, batch, _random_mean_windows(batch))[0]
 
-    schedules = [LinearLR(each, 1 / _WARM_UP_STEPS, total_iters=_WARM_UP_STEPS) for each in optimisers]
+    schedules = [
+        LinearLR(each, 1 / _WARM_UP_STEPS, total_iters=_WARM_UP_STEPS) for each in optimisers
+    ]
     run_epochs(run, network, optimisers, losses, schedules, LARGEST_GRADIENT)
     return network
 
