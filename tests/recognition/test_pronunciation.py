@@ -15,6 +15,12 @@ from lipread.vocabulary import COMMANDS
         ("don\N{RIGHT SINGLE QUOTATION MARK}t", "don't"),
         ("doesnt", "doesn't"),
         ("channel 21", "channel twenty-one"),
+        ("21st floor", "twenty first floor"),
+        ("1,000", "one thousand"),
+        ("-3.5", "minus three point five"),
+        ("100%", "one hundred percent"),
+        ("volume +", "volume plus"),
+        ("volume -", "volume minus"),
         ("café", "cafe"),
         ("fish & chips", "fish and chips"),
     ],
@@ -27,9 +33,10 @@ def test_a_word_may_have_several_pronunciations():
     assert len(pronunciations("tomato")) == 2
 
 
-def test_an_unknown_word_is_named():
-    with pytest.raises(LipreadError, match="how “zorblat” is pronounced"):
-        pronunciations("open Zorblat")
+@pytest.mark.parametrize(("text", "word"), [("open Zorblat", "zorblat"), ("pay 5 €", "€")])
+def test_an_unknown_word_is_named(text, word):
+    with pytest.raises(LipreadError, match=f"how “{word}” is pronounced"):
+        pronunciations(text)
 
 
 @given(st.text(max_size=20))

@@ -5,11 +5,12 @@ import json
 import numpy as np
 import pytest
 
-from lipread import Reader, load_model
+from lipread import LipreadError, Reader, load_model
 from lipread.corpus.loading import load_corpora
 from lipread.training import recipe
 from lipread.training.data import splits
 from lipread.training.data.examples import Examples
+from lipread.training.job import TrainingJob, TrainingOptions
 from samples import mouthing, said, write_prepared, write_video
 
 LABELS = ("web+hello", "stop", "choose+begin")
@@ -68,8 +69,9 @@ def test_the_papers_network_has_its_size():
 def test_an_interrupted_network_resumes_to_the_same_weights(corpus, tmp_path, monkeypatch):
     pytest.importorskip("torch")
     from lipread.training.networks import epochs
-    from lipread.training.networks.pretrained import bundled_pretrained, load_pretrained
+    from lipread.training.networks.pretrained import load_pretrained
     from lipread.training.networks.train_cnn import tune_cnn
+    from lipread.training.pretraining_facts import bundled_pretrained
     from lipread.training.progress import TrainingRun
 
     def train(name):
@@ -121,6 +123,13 @@ def test_an_encoder_is_not_tested_on_its_own_speakers(lipread, tmp_path):
     write_prepared(tmp_path, ["F01", "F05", "S01"], ("next", "stop"), 2)  # its own S01 said letters
     result = lipread("evaluate", tmp_path, "--out", tmp_path / "report")
     assert "trained on F01, F05, so" in result.stdout and "  cnn" not in result.stdout
+
+
+def test_the_pretrained_network_is_not_tested_on_its_own_speakers(data):
+    pytest.importorskip("torch")
+    options = TrainingOptions([data / "avletters" / "S01.npz"], network="scratch")
+    with pytest.raises(LipreadError, match="pretrained network was trained on S01"):
+        TrainingJob.prepare(options, print, "folds", ["cnn"]).evaluate("folds", 3, data)
 
 
 def test_no_frame_of_a_test_take_reaches_training(corpus):

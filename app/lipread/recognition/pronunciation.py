@@ -11,7 +11,14 @@ from lipread.errors import ChoiceError
 from lipread.recognition.visemes import Visemes, to_visemes
 
 _MOST_PRONUNCIATIONS = 8  # of one phrase; each costs time at every utterance
-_WORD = re.compile(r"\d{1,9}|[^\W\d_]+(?:'[^\W\d_]+)*")
+_LETTERS = r"[^\W\d_]+(?:'[^\W\d_]+)*"
+_NUMBER = (
+    r"(?P<digits>\d{1,3}(?:,\d{3}){1,2}|\d{1,9})(?:(?P<ordinal>st|nd|rd|th)\b|\.(?P<decimals>\d+))?"
+)
+_SIGNS = {"&": "and", "%": "percent", "+": "plus", "=": "equals", "@": "at"}
+_MINUS = r"(?<!\w)-(?=\d)|(?<=\s)-$|^-$"  # elsewhere a hyphen is silent
+# Any other sign but punctuation stands as a word of its own, which the dictionary will lack.
+_WORD = re.compile(rf"""{_LETTERS}|[^\w\s.,;:!?'"()\-\u2010-\u2026]""")
 
 
 @lru_cache(maxsize=1024)
@@ -51,16 +58,18 @@ def phonemes_of(word: str) -> list[list[str]]:
 def _words(text: str) -> list[str]:
     decomposed = unicodedata.normalize("NFKD", text.casefold())
     plain = "".join(letter for letter in decomposed if not unicodedata.combining(letter))
-    plain = plain.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").replace("&", " and ")
-    return [part for word in _WORD.findall(plain) for part in _spelled_out(word)]
+    plain = plain.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+    plain = re.sub(_NUMBER, _spelled_out, re.sub(_MINUS, " minus ", plain))
+    return [_SIGNS.get(word, word) for word in _WORD.findall(plain)]
 
 
-def _spelled_out(word: str) -> list[str]:
-    if not word.isdecimal():
-        return [word]
+def _spelled_out(number: re.Match[str]) -> str:
     from num2words import num2words
 
-    return _WORD.findall(num2words(int(word)))
+    words = [num2words(int(number["digits"].replace(",", "")), bool(number["ordinal"]))]
+    if number["decimals"]:
+        words += ["point", *(num2words(int(digit)) for digit in number["decimals"])]
+    return f" {' '.join(words)} "
 
 
 def _entries(word: str) -> list[str]:

@@ -12,7 +12,7 @@ from lipread.recognition.model import Model
 from lipread.recognition.revision import Match
 from lipread.tracking.utterance import Utterance
 
-_SKIP_COST = 0.8  # of an idle frame: about the distance between unrelated ones
+_SKIP_COST = 0.7  # of an idle frame: about the distance between unrelated ones
 _NEAR_FOCUS = 10  # how much more a label's nearer lessons count, in log weight per unit of distance
 _COMPARED = 4  # lessons of a label that measure its spread
 _SPREAD_BOUNDS = 0.55, 1.3  # times the usual: a stray lesson must not make a label accept anything
@@ -44,7 +44,7 @@ class Templates:
         return len(self.lessons)
 
     def distances(self, utterance: Utterance) -> Array:
-        """From an utterance to each lesson: 0 for the same, and at most 0.8 for the unrelated."""
+        """From an utterance to each lesson: 0 for the same, and at most 0.7 for the unrelated."""
         return self._lessons.distances(embed(self._network, utterance))
 
     def match(self, utterance: Utterance, prior: Array) -> Match:

@@ -22,12 +22,9 @@ from lipread.training.evaluation.scoring import evaluate_splits
 from lipread.training.fitting import work_folder
 from lipread.training.networks.export import export_lip_network
 from lipread.training.networks.lip_network import LipNetwork
-from lipread.training.networks.pretrained import (
-    PretrainingFacts,
-    bundled_pretrained,
-    save_pretrained,
-)
+from lipread.training.networks.pretrained import save_pretrained
 from lipread.training.networks.train_sounds import PRETRAINING_EPOCHS, pretrain
+from lipread.training.pretraining_facts import PretrainingFacts, bundled_pretrained
 from lipread.training.progress import TrainingRun
 from lipread.training.recipe import Recipe, usual_classifiers
 from lipread.training.sounds_calibration import (

@@ -22,9 +22,11 @@ from lipread.training.data.examples import OTHER, Examples, describe_all, descri
 from lipread.training.data.splits import Split
 from lipread.training.fold_result import FoldResult
 from lipread.training.heads import fit_head
+from lipread.training.pretraining_facts import bundled_pretrained
 from lipread.training.progress import TrainingRun, report
 from lipread.training.recipe import Recipe
 from lipread.training.shape_regression import fit_regressor, labelled_patches
+from lipread.training.sounds_calibration import MATCHING
 
 Features = dict[str, Array]
 """By classifier, a row for each example."""
@@ -36,7 +38,8 @@ _FEWEST_SHAPES = 1000  # with fewer labelled patches, the base's shape regressor
 
 def work_folder(cache: Path, examples: Examples, recipe: Recipe, job: str = "") -> Path:
     """Where this very job keeps what it has finished. All that shapes a fit is in the name."""
-    return cache / "fitting" / joblib.hash((examples.fingerprint, recipe, job))[:16]
+    start = (bundled_pretrained().read_bytes(), MATCHING) if recipe.tunes_networks else None
+    return cache / "fitting" / joblib.hash((examples.fingerprint, recipe, start, job))[:16]
 
 
 def fit_splits(
@@ -139,8 +142,10 @@ def _fit(
             fitted[name] = _fit_linear(kind, backbone, examples, split, shared.get(name))
         elif kind is SoundsClassifier:
             fitted[name] = SoundsClassifier.for_labels(backbone, examples.labels)
-        else:
+        elif kind is PaperCnnClassifier:
             fitted[name] = fit_paper_cnn(takes, examples.labels, recipe, run)
+        else:
+            raise NotImplementedError(f"nothing here fits the classifier {name}")
     return Classifiers(
         examples.labels, backbone, {name: fitted[name] for name in recipe.classifiers}
     )

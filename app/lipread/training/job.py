@@ -22,6 +22,7 @@ from lipread.training.evaluation.figures import Evaluation, Setting
 from lipread.training.evaluation.protocols import PROTOCOLS
 from lipread.training.evaluation.scoring import evaluate_splits, evaluate_teaching
 from lipread.training.fitting import fit_splits, work_folder
+from lipread.training.pretraining_facts import bundled_pretrained, read_facts
 from lipread.training.recipe import (
     EPOCHS,
     PAPER_EPOCHS,
@@ -69,6 +70,8 @@ class TrainingJob:
             raise ChoiceError(
                 f"There is no classifier '{unknown.pop()}'. Choose from: {', '.join(CLASSIFIERS)}."
             )
+        if classifiers and protocol == "teaching":
+            raise ChoiceError("Teaching is measured with all classifiers. Leave out --members.")
         base, loaded = (
             load_model(options.base),
             load_corpora(options.corpora, options.tracker, options.fps),
@@ -135,25 +138,29 @@ class TrainingJob:
     def _leak(self) -> str:
         """Why the networks' figures would flatter them, if they would."""
         takes, recipe = self.examples.takes, self.recipe
-        seen = sorted({t.speaker for t in takes if recipe.base.has_seen(t.speaker, t.label)})
-        uses_networks = any(CLASSIFIERS[name].uses_networks for name in recipe.classifiers)
-        if recipe.tunes_networks or not uses_networks or not seen:
+        if not any(CLASSIFIERS[name].uses_networks for name in recipe.classifiers):
             return ""
-        return (
-            f"The base model's networks were trained on {', '.join(seen)}, so it is no fair test."
-        )
+        known, which = recipe.base, "The base model's networks were"
+        if recipe.tunes_networks:
+            known = replace(known, speakers=read_facts(bundled_pretrained()).speakers)
+            which = "The pretrained network was"
+        seen = sorted({t.speaker for t in takes if known.has_seen(t.speaker, t.label)})
+        return f"{which} trained on {', '.join(seen)}, so it is no fair test." if seen else ""
 
     def _without_leak(self) -> tuple[Recipe, str]:
         """The recipe, and a note on what it had to leave out."""
         if not self._leak:
             return self.recipe, ""
-        remedy = "Use --network scratch, or a --base that has not seen them."
+        remedy = " Use --network scratch, or a --base that has not seen them."
+        remedy = "" if self.recipe.tunes_networks else remedy
         fair = tuple(
             name for name in self.recipe.classifiers if not CLASSIFIERS[name].uses_networks
         )
         if not fair:
-            raise ChoiceError(f"{self._leak} {remedy}")
-        return replace(self.recipe, classifiers=fair), f"{self._leak} They are left out. {remedy}"
+            raise ChoiceError(f"{self._leak}{remedy}")
+        return replace(
+            self.recipe, classifiers=fair
+        ), f"{self._leak} The networks are left out.{remedy}"
 
     def _setting(self, protocol: str, recipe: Recipe, note: str) -> Setting:
         base = Path(self.options.base).resolve().name if self.options.base else "the bundled model"

@@ -1,29 +1,14 @@
 """The pretrained network's file. It has seen no commands, so one serves every corpus and fold."""
 
-from dataclasses import dataclass
-from importlib.resources import files
 from pathlib import Path
 
 import msgspec
 import numpy as np
 import torch
 
-from lipread.recognition.sounds import SoundsCalibration
 from lipread.storage import read_arrays, write_arrays
 from lipread.training.networks.lip_network import LipNetwork
-
-_FACTS = "facts"
-
-
-@dataclass(frozen=True)
-class PretrainingFacts:
-    calibration: SoundsCalibration
-    speakers: dict[str, str]
-    """The named speakers of its data, with the words that each said."""
-
-
-def bundled_pretrained() -> Path:
-    return Path(str(files("lipread.models"))) / "pretrained.npz"
+from lipread.training.pretraining_facts import FACTS, PretrainingFacts, read_facts
 
 
 def save_pretrained(path: Path, network: LipNetwork, facts: PretrainingFacts) -> None:
@@ -32,11 +17,11 @@ def save_pretrained(path: Path, network: LipNetwork, facts: PretrainingFacts) ->
         name: (values.half() if values.ndim > 1 else values).numpy()
         for name, values in network.state_dict().items()
     }
-    write_arrays(path, weights | {_FACTS: np.frombuffer(msgspec.json.encode(facts), np.uint8)})
+    write_arrays(path, weights | {FACTS: np.frombuffer(msgspec.json.encode(facts), np.uint8)})
 
 
 def load_pretrained(path: Path) -> tuple[LipNetwork, PretrainingFacts]:
     stored, network = read_arrays(path), LipNetwork().eval()
-    facts = msgspec.json.decode(stored.pop(_FACTS).tobytes(), type=PretrainingFacts)
+    del stored[FACTS]
     network.load_state_dict({name: torch.from_numpy(values) for name, values in stored.items()})
-    return network, facts
+    return network, read_facts(path)

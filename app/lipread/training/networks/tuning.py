@@ -11,9 +11,10 @@ from lipread.recognition.pronunciation import is_pronounceable
 from lipread.recognition.sounds import Sounds
 from lipread.training.data.talk import Talk
 from lipread.training.networks.export import export_lip_network
-from lipread.training.networks.pretrained import bundled_pretrained, load_pretrained
+from lipread.training.networks.pretrained import load_pretrained
 from lipread.training.networks.train_cnn import tune_cnn
 from lipread.training.networks.train_sounds import tune_sounds
+from lipread.training.pretraining_facts import bundled_pretrained
 from lipread.training.progress import TrainingRun
 from lipread.training.sounds_calibration import MATCHING, calibrated, words_by_speaker
 
