@@ -26,9 +26,10 @@ from lipread.recognition.fusion import Scores, bayes_product, normalised
 from lipread.training.data.examples import OTHER
 
 # An engine's threshold is the lowest that accepts no more than these shares.
-_WRONG_COMMANDS, _REAL_TALK, _MADE_UP = 0.032, 0.008, 0.05
+_WRONG_COMMANDS, _REAL_TALK, _MADE_UP = 0.033, 0.008, 0.05
 _FUSION_THRESHOLDS, _ENGINE_THRESHOLDS = (0.5, 0.95), (0.2, 0.95)
 _ACCURACY_TO_SPARE = 0.008  # that the corpus's speakers may lose, for everyone else's sake
+_BIAS_SHIFTS = np.arange(0, 5, 0.05)  # in log odds
 _RULED_OUT = 1e3  # taken off a score, it puts that label last
 
 
@@ -85,6 +86,8 @@ def calibrate(predictions: Predictions) -> Calibration:
         thresholds={},
     )
     calibration = replace(calibration, rejection=_fit_rejection(calibration, predictions))
+    if predictions.is_talk.any():
+        calibration = _biased_against_talk(calibration, predictions)
     thresholds = {
         name: _fit_threshold(calibration, name, predictions) for name in calibration.engines
     }
@@ -150,14 +153,36 @@ def _fit_rejection(calibration: Calibration, predictions: Predictions) -> dict[s
     return {name: round(float(weight), 4) for name, weight in zip([*names, BIAS], weights)}
 
 
+def _biased_against_talk(calibration: Calibration, predictions: Predictions) -> Calibration:
+    """Lowers the odds of "is a command" until talk calls for no higher a threshold than errors do.
+
+    Keeping talk out by the threshold alone would also turn away every command with a near rival.
+    """
+    for shift in _BIAS_SHIFTS:
+        bias = round(calibration.rejection[BIAS] - float(shift), 4)
+        shifted = replace(calibration, rejection=calibration.rejection | {BIAS: bias})
+        for_commands, for_others = _lowest_thresholds(shifted, FUSION, predictions)
+        if for_others <= max(for_commands, _FUSION_THRESHOLDS[0]):
+            break
+    return shifted
+
+
 def _fit_threshold(calibration: Calibration, engine: str, predictions: Predictions) -> float:
+    bounds = _FUSION_THRESHOLDS if engine == FUSION else _ENGINE_THRESHOLDS
+    lowest = max(_lowest_thresholds(calibration, engine, predictions))
+    return round(float(np.clip(lowest, *bounds)), 3)
+
+
+def _lowest_thresholds(
+    calibration: Calibration, engine: str, predictions: Predictions
+) -> tuple[float, float]:
+    """The lowest that keeps the limit on wrong commands, and that on what is no command."""
     confidences = calibration.confidences(engine, predictions.scores, predictions.lengths)
     if_wrong = confidences.max(axis=1) * (confidences.argmax(axis=1) != predictions.truths)
+
+    def lowest(rows: Array, share: float) -> float:
+        return float(np.quantile(if_wrong[rows], 1 - share)) if rows.any() else 0.0
+
     is_other, is_talk = predictions.truths == OTHER, predictions.is_talk
-    limits = [
-        (~is_other, _WRONG_COMMANDS),
-        (is_talk, _REAL_TALK) if is_talk.any() else (is_other, _MADE_UP),
-    ]
-    lowest = max(np.quantile(if_wrong[rows], 1 - share) for rows, share in limits if rows.any())
-    bounds = _FUSION_THRESHOLDS if engine == FUSION else _ENGINE_THRESHOLDS
-    return round(float(np.clip(lowest, *bounds)), 3)
+    for_others = lowest(is_talk, _REAL_TALK) if is_talk.any() else lowest(is_other, _MADE_UP)
+    return lowest(~is_other, _WRONG_COMMANDS), for_others

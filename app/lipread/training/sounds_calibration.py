@@ -13,11 +13,11 @@ from lipread.tracking.utterance import Utterance
 from lipread.training.data.talk import ENGLISH, Recording
 
 MATCHING = MatchingConstants(
-    usual_spread=0.45,
-    farthest_fellow=0.6,
-    unrelated_distance=0.67,
-    choice=(8.0, 0.5),
-    presence=(-10.0, 11.0, 19.0, 11.0, 2.0, 0.5, -0.5, -6.0),
+    usual_spread=0.336,
+    farthest_fellow=0.473,
+    unrelated_distance=0.611,
+    choice=(11.97, 1.27),
+    presence=(-12.11, 14.99, 10.2, 8.03, 1.21, 1.36, -1.18, -3.85),
 )
 """For the networks of this recipe, as `python -m benchmarks.matching` fits them."""
 
