@@ -87,7 +87,7 @@ def test_no_markup_reaches_any_systems_voice(text):
 def test_a_speaker_that_is_plugged_in_later_is_used(speaker, voice):
     speaker.switch("unplugged")
     voice.say("No", USUAL)
-    assert "Plug in a speaker" in voice.wait().fault
+    assert "Plug in a loudspeaker" in voice.wait().fault
     speaker.switch("unplugged", on=False)
     voice.say("Yes", USUAL)
     assert not voice.wait().fault and speaker.has_said("Yes")

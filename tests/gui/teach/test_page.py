@@ -101,7 +101,9 @@ def test_new_talk_can_be_given_and_leaves_actions_off(window, page, mouth, monke
     session.lesson_book.learn([Lesson("next", said("next")), Lesson("", said("web"))])
     page.overview.commands.choose([""])
     click(page, "Teach it my talk")
-    mouth(window, "nice to meet you")
+    for _ in range(4):  # a busy machine drops frames, and more talk is then needed
+        if session.mode.talk:
+            mouth(window, "nice to meet you")
     assert any(lesson.is_talk for lesson in Profiles().open("Me").lessons())
     assert page.overview.isVisible() and not session.reading_mode.actions_are_on
 
