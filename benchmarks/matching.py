@@ -28,7 +28,7 @@ from lipread.training.data.variants import loosened, slowed
 
 _FOLDS = 1, 2
 _PROFILE_SIZES = 1, 4, 4, 10, 19  # commands taught
-_TAUGHT_SHARE = 0.6  # of what the owner of a profile mouths; a judgement
+_TAUGHT_SHARE = 0.5  # of what the owner of a profile mouths; a judgement
 
 
 def another_day(rng: Generator) -> Callable[[Utterance], Utterance]:

@@ -22,7 +22,7 @@ from lipread.training.bundled import bundled_recipe
 from lipread.training.data import splits
 from lipread.training.data.examples import Examples
 from lipread.training.data.talk import load_talk
-from lipread.training.evaluation.figures import Setting
+from lipread.training.evaluation.figures import EvaluationContext
 from lipread.training.evaluation.scoring import evaluate_splits
 from lipread.training.fitting import fit_splits, work_folder
 from lipread.training.heads import fit_head
@@ -39,7 +39,7 @@ def _accuracies(takes: list[Take], parts: list[splits.Split], recipe: Recipe) ->
     examples = Examples.of(takes, seed=0)
     results = fit_splits(examples, parts, recipe, work := work_folder(WORK, examples, recipe))
     shutil.rmtree(work)
-    engines = evaluate_splits(examples, results, Setting("", "", "")).engines
+    engines = evaluate_splits(examples, results, EvaluationContext("", "", "")).engines
     return {name: f"{each.accuracy:.1%} of {each.of}" for name, each in engines.items()}
 
 

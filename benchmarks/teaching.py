@@ -57,16 +57,22 @@ def names() -> Figures:
             reader, [t for t in own if t.number > count]
         )
         figures[f"{first} teaches, {second} tests"] = verdicts(reader, later)
+        only_names = Reader(vocabulary="taught", lessons=taught)
+        figures[f"{second}, with the built-in commands switched off"] = verdicts(only_names, later)
         # A refresh asks for one take each of five commands that have missed.
         opening = [take for take in later if take.number == later[0].number]
         missed = [take for take in opening if not is_hit(reader.read(take.utterance), take)]
-        refreshed = Reader(lessons=taught + lessons(missed[:5], later[0].number))
+        refreshed = Reader(lessons=taught + next_day(missed[:5]))
         rest = [take for take in later if take not in missed[:5]]
         figures[f"{second} after a refresh of five takes"] = verdicts(refreshed, rest)
-        whole = Reader(lessons=taught + lessons(opening, later[0].number))
+        whole = Reader(lessons=taught + next_day(opening))
         rest = [take for take in later if take not in opening]
         figures[f"{second} after one take of every name"] = verdicts(whole, rest)
     return figures
+
+
+def next_day(takes: Sequence[Take]) -> list[Lesson]:
+    return [Lesson(take.label, take.utterance, taught_at=24 * 3600) for take in takes]
 
 
 def is_hit(reading: Reading, take: Take) -> bool:
@@ -88,6 +94,12 @@ def key_of(reading: Reading) -> str | None:
     return reading.label if acts else None
 
 
+def slides_profile(takes: Sequence[Take]) -> list[Lesson]:
+    """What "Control slides" teaches, less the talk, which MIRACL-VC1 does not have."""
+    look_alikes = choose_look_alikes(SLIDES, COMMANDS)
+    return lessons(takes, 3, list(SLIDES)) + lessons(takes, LOOK_ALIKE_TAKES, look_alikes)
+
+
 def slides() -> Figures:
     """each speaker's slides profile, with look-alikes but no talk of theirs; takes 6 to 10 test"""
     recogniser = Recogniser()
@@ -95,10 +107,9 @@ def slides() -> Figures:
     for kind in ("speech", "faces"):
         clips = sorted((DATA / "not-commands" / kind).iterdir())
         strays[kind] = [reading.utterance for clip in clips for reading in recogniser.read(clip)]
-    look_alikes, hits = choose_look_alikes(SLIDES, COMMANDS), defaultdict(list)
+    hits = defaultdict(list)
     for model, takes in unseen_speakers():
-        taught = lessons(takes, 3, list(SLIDES)) + lessons(takes, LOOK_ALIKE_TAKES, look_alikes)
-        reader, speaker = Reader(model, lessons=taught), takes[0].speaker
+        reader, speaker = Reader(model, lessons=slides_profile(takes)), takes[0].speaker
         for take in (take for take in takes if take.number >= 6):
             key = key_of(reader.read(take.utterance))
             if take.label in SLIDES:

@@ -19,8 +19,9 @@ def lessons(commands):
 
 
 @pytest.mark.parametrize("engine", load_model().calibration.engines)
-def test_every_engine_ranks_the_labels(model, engine):
-    reading = Reader(model, engine).read(said("stop"))
+def test_every_engine_reads_a_command_and_ranks_the_labels(model, engine):
+    reading = Reader(model, engine).read(said("how are you"))
+    assert (reading.label, reading.accepted) == ("how are you", True)
     confidences = [guess.confidence for guess in reading.guesses]
     assert confidences == sorted(confidences, reverse=True) and 0 < sum(confidences) <= 1
     assert set(model.calibration.weights["fusion"]) <= set(reading.votes)
@@ -116,3 +117,8 @@ def test_a_model_that_names_another_file_is_refused(tmp_path, monkeypatch):
     edit_manifest(folder, sha256=sums | {"encoder.onnx": hashlib.sha256(data).hexdigest()})
     with pytest.raises(LipreadError, match="damaged"):
         load_model(folder)
+
+
+def test_one_lesson_does_not_take_over_another_command(model):
+    reader = Reader(model, lessons=[Lesson("next", said("next"))])
+    assert [reader.read(said(text, 1)).label for text in ("hello", "next")] == ["hello", "next"]

@@ -11,7 +11,7 @@ from lipread import LipreadError, load_model
 from lipread.corpus.loading import load_corpora
 from lipread.corpus.prompts import Prompt
 from lipread.corpus.recorded import RecordedCorpus
-from lipread.corpus.stored_take import Notes, Slot
+from lipread.corpus.stored_take import Slot, TakeMetadata
 from lipread.storage import write_arrays, write_json
 from lipread.training import fitting
 from lipread.training.data import splits
@@ -45,7 +45,7 @@ def record(corpus, name):
         draft = corpus.new_draft(speaker)
         speech = said(LABELS[prompt], len(corpus.speakers) * corpus.takes + take)
         write_arrays(draft / "lips.npz", vars(speech))
-        write_json(draft / "take.json", Notes(1, (speech.start, speech.end), (), False))
+        write_json(draft / "take.json", TakeMetadata(1, (speech.start, speech.end), (), False))
         corpus.keep(speaker, Slot(prompt, take), draft)
     return speaker
 
@@ -153,3 +153,9 @@ def test_nothing_of_a_removed_speaker_is_left_in_the_corpus(lipread, recorded):
     files = filter(lambda path: path.is_file(), folder.rglob("*"))
     assert [file for file in files if b"Bartholomew" in file.read_bytes()] == []
     assert list((folder / "models").iterdir()) == [folder / "models" / "before"]
+
+
+def test_removing_a_namesake_of_a_bundled_speaker_spares_other_models(lipread, recorded):
+    lipread("train", recorded.folder, "--out", model := recorded.folder / "models" / "before")
+    recorded.remove_speaker(record(recorded, "S01"))
+    assert set(load_model(model).labels) == set(LABELS)

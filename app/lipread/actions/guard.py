@@ -1,9 +1,12 @@
 """Keeps ordinary talk from triggering actions."""
 
+from lipread.recognition.reader import LESSONS
 from lipread.recognition.reading import Reading
 
 LEAST_CONFIDENCE = 0.6
 """The least confidence that an action takes, whatever the sensitivity."""
+LEAST_FROM_LESSONS = 0.15
+"""The least that the lessons alone must give it. The model would take anyone's "top" for "stop"."""
 REST = 0.7
 """Seconds of still lips that must come before it: a word in mid-sentence has less."""
 WAKE_DURATION = 5.0
@@ -26,7 +29,11 @@ class Guard:
         awake, self._woken = reading.utterance.start - self._woken <= WAKE_DURATION, float("-inf")
         if age > OLDEST_COMMAND:
             return "that was too long ago"
-        if not reading.accepted or reading.confidence < LEAST_CONFIDENCE:
+        if (
+            not reading.accepted
+            or reading.confidence < LEAST_CONFIDENCE
+            or _is_unlike_its_lessons(reading)
+        ):
             return "not sure enough to act"
         wakes = reading.label == self._wake_command
         if self._wake_command and not wakes:
@@ -39,3 +46,10 @@ class Guard:
             return "awake, and waiting for a command"
         # To the built-in model or the spelling alone, a passing "top" is as good as "stop".
         return None if reading.taught else f"teach “{reading.label}” first"
+
+
+def _is_unlike_its_lessons(reading: Reading) -> bool:
+    vote = reading.votes.get(LESSONS) if reading.taught else None
+    return vote is not None and (
+        vote.label != reading.label or vote.confidence < LEAST_FROM_LESSONS
+    )

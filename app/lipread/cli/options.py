@@ -10,11 +10,11 @@ import click
 from lipread.errors import ChoiceError, LipreadError
 
 if TYPE_CHECKING:
-    from lipread.corpus.loading import Loaded
+    from lipread.corpus.loading import LoadedTakes
     from lipread.session.settings import Settings
 
 
-class Commands(click.Group):
+class ErrorReportingGroup(click.Group):
     """Turns Lipread's errors into one-line messages: status 2 for a wrong call, 1 for the rest."""
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -76,6 +76,6 @@ def stored_settings() -> Settings:
     return settings
 
 
-def list_unreadable(loaded: Loaded) -> None:
+def list_unreadable(loaded: LoadedTakes) -> None:
     for line in loaded.unreadable:
         click.echo(f"Left out: {line}", err=True)

@@ -81,12 +81,12 @@ def read(
 ) -> None:
     """Read videos, folders of frames, or camera:N until interrupted."""
     with _exit_at_once_on_ctrl_c():
-        from lipread.recognition.read_ahead import FileJob, ReadAhead, count_workers
+        from lipread.recognition.read_ahead import FileJob, ParallelFileReader, count_workers
 
         choices = model, engine, vocabulary, typed, profile, sensitivity, tracker
         describe = _as_json_line if as_json else _as_named_line if len(paths) > 1 else _as_bare_line
         job = FileJob(partial(_make_recogniser, *choices), describe, one, fps)
-        ahead = ReadAhead(job, paths, 0 if speak else count_workers(paths))
+        ahead = ParallelFileReader(job, paths, 0 if speak else count_workers(paths))
         click.get_current_context().call_on_close(ahead.close)
         recogniser = job.make_recogniser()
         _warn_of_look_alikes(recogniser.reader)

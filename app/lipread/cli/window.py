@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from lipread.gui.window import Window
 
 
-@click.group(cls=options.Commands, invoke_without_command=True)
+@click.group(cls=options.ErrorReportingGroup, invoke_without_command=True)
 @click.option("--source", metavar="camera:N|PATH", help="Read this, not the usual camera.")
 @click.option("--kiosk", is_flag=True, help="Event mode: full screen and unattended. Esc leaves.")
 @options.tracker

@@ -14,7 +14,7 @@ _FILE = "edits.json"
 
 
 @dataclass(frozen=True)
-class Choice:
+class ChosenVersion:
     """An earlier version that counts in place of the latest."""
 
     version: int
@@ -31,7 +31,7 @@ class Edits:
     """By the name of a version's folder."""
     rejected: list[str] = field(default_factory=list)
     """Names of versions' folders."""
-    chosen: dict[str, Choice] = field(default_factory=dict)
+    chosen: dict[str, ChosenVersion] = field(default_factory=dict)
     """By the name of a take, such as `p003-t02`."""
 
     @classmethod

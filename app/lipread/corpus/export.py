@@ -9,7 +9,7 @@ from pathlib import Path
 
 from lipread.corpus.clips import INDEX, LANDMARKS_FOLDER, MIRACL_GROUPS, SOUND_FOLDER
 from lipread.corpus.data_sheet import DATA_SHEET, write_data_sheet
-from lipread.corpus.export_take import ExportedTake, Places, export_take
+from lipread.corpus.export_take import ExportedTake, ExportPaths, export_take
 from lipread.corpus.recorded import RecordedCorpus
 from lipread.corpus.stored_take import StoredTake
 from lipread.storage import new_folder
@@ -61,9 +61,9 @@ def _index_row(corpus: RecordedCorpus, exported: ExportedTake) -> tuple[object, 
     )
 
 
-def _places(corpus: RecordedCorpus, take: StoredTake, options: ExportOptions) -> Places:
+def _places(corpus: RecordedCorpus, take: StoredTake, options: ExportOptions) -> ExportPaths:
     clip = _clip_path(corpus, take, options.layout)
-    return Places(
+    return ExportPaths(
         clip,
         SOUND_FOLDER / clip.with_suffix(".wav") if options.sound else None,
         LANDMARKS_FOLDER / clip.with_suffix(".csv") if options.landmarks else None,
@@ -85,7 +85,7 @@ def _clip_path(corpus: RecordedCorpus, take: StoredTake, layout: str) -> Path:
 def _export_all(
     folder: Path,
     takes: Sequence[StoredTake],
-    places: Sequence[Places],
+    places: Sequence[ExportPaths],
     progress: Callable[[int, int], None],
 ) -> list[ExportedTake | str]:
     pool, results = ThreadPoolExecutor(os.cpu_count()), []

@@ -32,7 +32,7 @@ _POINTS = (*(f"lip{number}" for number in range(48, 68)), "left_eye", "right_eye
 
 
 @dataclass(frozen=True)
-class Places:
+class ExportPaths:
     """A take's paths within an export. None stands for what is not written."""
 
     clip: Path
@@ -44,11 +44,11 @@ class Places:
 @dataclass(frozen=True)
 class ExportedTake:
     take: StoredTake
-    places: Places
+    places: ExportPaths
     trim: Trim
 
 
-def export_take(folder: Path, take: StoredTake, places: Places) -> ExportedTake | str:
+def export_take(folder: Path, take: StoredTake, places: ExportPaths) -> ExportedTake | str:
     """What was written under the folder, or a line that says why nothing was."""
     try:
         return _write(folder, take, places)
@@ -61,7 +61,7 @@ def export_take(folder: Path, take: StoredTake, places: Places) -> ExportedTake 
         return str(error) if isinstance(error, LipreadError) else f"{take.folder}: {error}"
 
 
-def _write(folder: Path, take: StoredTake, places: Places) -> ExportedTake:
+def _write(folder: Path, take: StoredTake, places: ExportPaths) -> ExportedTake:
     def prepared(place: Path) -> Path:
         (folder / place).parent.mkdir(parents=True, exist_ok=True)
         return folder / place

@@ -30,7 +30,7 @@ T = TypeVar("T")
 
 
 @dataclass
-class Loaded:
+class LoadedTakes:
     """The takes of one or more corpora."""
 
     takes: list[Take] = field(default_factory=list)
@@ -54,9 +54,9 @@ def cache_folder(corpora: Sequence[Path]) -> Path:
     return next((RecordedCorpus(path).cache for path in own), user_folder() / "cache")
 
 
-def load_corpora(paths: Sequence[Path], tracker: str = "mediapipe", fps: float = 15) -> Loaded:
+def load_corpora(paths: Sequence[Path], tracker: str = "mediapipe", fps: float = 15) -> LoadedTakes:
     """Every take once, however many copies of it there are."""
-    loaded = Loaded()
+    loaded = LoadedTakes()
     for path in paths:
         before = len(loaded.takes) + len(loaded.unreadable)
         if RecordedCorpus.is_at(path):
@@ -75,7 +75,7 @@ def load_corpora(paths: Sequence[Path], tracker: str = "mediapipe", fps: float =
     takes, copies = without_copies(
         [replace(take, label=label) for take, label in zip(loaded.takes, labels)]
     )
-    return Loaded(takes, [*loaded.unreadable, *copies])
+    return LoadedTakes(takes, [*loaded.unreadable, *copies])
 
 
 def load_one_speaker(
@@ -110,7 +110,7 @@ def _stored_recordings(
     names = [known.id for known in corpus.speakers]
     if speaker not in names and (speaker or len(names) > 1):
         raise ChoiceError(f"Choose a --speaker from: {', '.join(names)}.")
-    loaded = Loaded()
+    loaded = LoadedTakes()
     _add_recorded(loaded, corpus, speaker)
     recordings = [
         Recording(f"{take.label}, take {take.number}", take.label, [take.utterance])
@@ -127,7 +127,7 @@ def _clip_recordings(
     return [Recording(str(clip.path), clip.label, found) for clip, found in tracked], faults
 
 
-def _add_prepared(loaded: Loaded, files: Iterable[Path]) -> None:
+def _add_prepared(loaded: LoadedTakes, files: Iterable[Path]) -> None:
     for file in files:
         try:
             loaded.takes += read_prepared(file)
@@ -135,7 +135,7 @@ def _add_prepared(loaded: Loaded, files: Iterable[Path]) -> None:
             loaded.unreadable.append(str(error))
 
 
-def _add_recorded(loaded: Loaded, corpus: RecordedCorpus, only: str | None = None) -> None:
+def _add_recorded(loaded: LoadedTakes, corpus: RecordedCorpus, only: str | None = None) -> None:
     if only is None:
         loaded.unreadable += corpus.faults
     for stored in corpus.current_takes():
@@ -148,7 +148,7 @@ def _add_recorded(loaded: Loaded, corpus: RecordedCorpus, only: str | None = Non
                 loaded.unreadable.append(str(error))
 
 
-def _add_clips(loaded: Loaded, folder: Path, tracker: str, fps: float) -> None:
+def _add_clips(loaded: LoadedTakes, folder: Path, tracker: str, fps: float) -> None:
     if not (clips := list(clips_of_corpus(folder))):
         return
     track = partial(

@@ -46,7 +46,7 @@ class Layout:
 
 
 @dataclass(frozen=True)
-class Selection:
+class ParsedPrompts:
     """The prompts that one layout finds in a file."""
 
     prompts: dict[int, Prompt]
@@ -114,7 +114,7 @@ class PromptText:
         others = [column for column in columns[1:] if not _is_numbering(body, column)]
         return Layout(separator, heading_row, next(iter(columns), 1), next(iter(others), 0))
 
-    def select(self, layout: Layout) -> Selection:
+    def select(self, layout: Layout) -> ParsedPrompts:
         """The prompts, if the file is laid out so. Raises `CorpusError` if they break a limit."""
         rows, prompts = self.rows(layout.separator), {}
         seen: set[str] = set()
@@ -144,7 +144,7 @@ class PromptText:
             ("Not used: column", unused),
         )
         remarks = [_listing(start, numbers) for start, numbers in left_out if numbers]
-        return Selection(prompts, [*self._warnings(layout, prompts), *remarks])
+        return ParsedPrompts(prompts, [*self._warnings(layout, prompts), *remarks])
 
     def _split(self, separator: str) -> list[list[str]]:
         read = partial(csv.reader, self._lines, delimiter=separator, skipinitialspace=True)
@@ -192,7 +192,7 @@ class TypedPrompts(PromptText):
             raise CorpusError("The list: above the limit of 1 MB")
         super().__init__("The list", text)
 
-    def selection(self) -> Selection:
+    def selection(self) -> ParsedPrompts:
         separator = self.suggest_separator()
         is_table = separator != WHOLE_LINES
         return self.select(self.suggest_layout(separator) if is_table else Layout(separator))

@@ -18,7 +18,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from lipread.corpus.edits import EDITED_FORMAT, Choice, Edits
+from lipread.corpus.edits import EDITED_FORMAT, ChosenVersion, Edits
 from lipread.corpus.prompts import Prompt
 from lipread.corpus.speaker_takes import SpeakerTakes
 from lipread.corpus.stored_take import FORMAT, Slot, Speaker, StoredTake, Voice
@@ -185,7 +185,7 @@ class RecordedCorpus:
         """Use this version in place of the others, until a retake is kept."""
         with self._editing(take) as edits:
             latest = self._takes[take.speaker].versions[take.slot][-1]
-            edits.chosen[take.slot.name] = Choice(take.version, latest)
+            edits.chosen[take.slot.name] = ChosenVersion(take.version, latest)
 
     def new_draft(self, speaker: Speaker) -> Path:
         """A hidden folder to write a take into, in place of this recorder's earlier one."""

@@ -30,7 +30,7 @@ class Speaker:
 
 
 @dataclass(frozen=True)
-class Notes:
+class TakeMetadata:
     """The contents of a take's `take.json`."""
 
     format: int
@@ -91,7 +91,7 @@ class StoredTake:
     def folder(self) -> Path:
         return self.speaker_folder / self.name
 
-    def notes(self) -> Notes:
+    def notes(self) -> TakeMetadata:
         return read_notes(self.folder)
 
     def trim(self) -> Trim | None:
@@ -122,5 +122,5 @@ class StoredTake:
             raise CorpusError(f"{self.folder / LIPS} is damaged or missing") from error
 
 
-def read_notes(take_folder: Path) -> Notes:
-    return read_json(take_folder / NOTES, Notes, FORMAT, CorpusError)
+def read_notes(take_folder: Path) -> TakeMetadata:
+    return read_json(take_folder / NOTES, TakeMetadata, FORMAT, CorpusError)

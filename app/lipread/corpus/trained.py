@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from lipread.recognition.model_files import MANIFEST
+from lipread.recognition.model_files import MANIFEST, bundled_folder
 
 EVALUATION = "evaluation.json"
 
@@ -36,7 +36,10 @@ def _may_include(folder: Path, speaker_id: str) -> bool:
                 return True
         if (folder / MANIFEST).exists():
             model = msgspec.json.decode((folder / MANIFEST).read_bytes(), type=_Model)
-            return speaker_id in model.encoder_speakers
+            # Every model inherits the bundled one's speakers, whose ids a corpus may use too.
+            bundled = msgspec.json.decode((bundled_folder() / MANIFEST).read_bytes(), type=_Model)
+            inherited = bundled.encoder_speakers.get(speaker_id)
+            return model.encoder_speakers.get(speaker_id) not in (None, inherited)
     except msgspec.MsgspecError:
         return True
     return False

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 
 from lipread.recognition.networks import Encoder
-from lipread.recognition.sounds import Sounds
+from lipread.recognition.sounds import VisemeScorer
 from lipread.tracking.shape_regression import ShapeRegressor
 
 
 @dataclass(frozen=True, eq=False)
 class Backbone:
     encoder: Encoder
-    sounds: Sounds
+    sounds: VisemeScorer
     regressor: ShapeRegressor
     speakers: dict[str, str]
     """Whom the networks were trained on, with the words that each said."""

@@ -25,7 +25,7 @@ from lipread.recognition.classifiers.registry import CLASSIFIERS
 from lipread.recognition.classifiers.sif import Format1SifClassifier
 from lipread.recognition.model import Classifiers, Model
 from lipread.recognition.networks import Encoder, SoundsNetwork
-from lipread.recognition.sounds import MatchingConstants, Sounds, SoundsCalibration
+from lipread.recognition.sounds import MatchingConstants, SoundsCalibration, VisemeScorer
 from lipread.storage import read_arrays, read_json, replacing, write_json
 from lipread.tracking.patch import HEIGHT, WIDTH
 from lipread.tracking.shape_regression import ShapeRegressor
@@ -122,7 +122,7 @@ def unpack_classifiers(metadata: ModelMetadata, contents: Mapping[str, bytes]) -
 
     backbone = Backbone(
         Encoder(contents[_ENCODER]),
-        Sounds(SoundsNetwork(contents[_SOUNDS]), metadata.sounds, metadata.matching),
+        VisemeScorer(SoundsNetwork(contents[_SOUNDS]), metadata.sounds, metadata.matching),
         ShapeRegressor.from_arrays(parameters("regressor")),
         metadata.encoder_speakers,
         metadata.window,

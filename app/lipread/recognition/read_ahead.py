@@ -80,7 +80,7 @@ def count_workers(paths: Sequence[str]) -> int:
     return 0 if any(open_source(path).live for path in paths) else min(cpu_count(), worthwhile) - 1
 
 
-class ReadAhead:
+class ParallelFileReader:
     """Make it on the main thread before the recogniser, so that all processes load at once."""
 
     def __init__(self, job: FileJob, paths: Sequence[str], workers: int) -> None:

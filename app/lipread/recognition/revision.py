@@ -52,30 +52,33 @@ class Match(NamedTuple):
         rivals = np.delete(self.distances, best)
         rivals = np.r_[rivals[np.isfinite(rivals)], [unrelated_distance] * 2]
         doubt = _NEW_LABEL_DOUBT if self.is_new[best] else _DOUBT
+        # Even when the model doubts that it was a command at all, it knows which it would be.
+        share = self.prior[self.taught].sum() / max(self.prior.sum(), np.finfo(float).tiny)
+        unlikeness = 0 if self.is_new[best] else np.log(share + _DOUBT)
         return np.array(
             [
                 distance,
                 self.spreads[best],
                 max(rivals.min() - distance, 0),
                 np.median(rivals) - distance,
-                np.log(min(self.length, _LONGEST_COUNTED)),
                 np.log1p(self.prior[self.taught].sum() / doubt),
                 np.log1p(self.prior[~self.taught].sum() / doubt),
+                unlikeness,
                 1,
             ]
         )
 
 
-class Revision(NamedTuple):
+class LessonPosterior(NamedTuple):
     chances: Array
     """Each label's probability, given the model and the lessons."""
     opinion: Array
     """The same from the lessons alone."""
 
 
-def revise(match: Match, constants: MatchingConstants) -> Revision:
+def revise(match: Match, constants: MatchingConstants) -> LessonPosterior:
     alone = match._replace(prior=np.zeros_like(match.prior))
-    return Revision(_posterior(match, constants)[:-1], _posterior(alone, constants)[:-1])
+    return LessonPosterior(_posterior(match, constants)[:-1], _posterior(alone, constants)[:-1])
 
 
 def _posterior(match: Match, constants: MatchingConstants) -> Array:

@@ -39,7 +39,7 @@ class MatchingConstants:
 
 
 @dataclass(frozen=True, eq=False)
-class Sounds:
+class VisemeScorer:
     network: SoundsNetwork
     calibration: SoundsCalibration
     matching: MatchingConstants

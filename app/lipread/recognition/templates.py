@@ -14,6 +14,7 @@ from lipread.tracking.utterance import Utterance
 
 _SKIP_COST = 0.7  # of an idle frame: about the distance between unrelated ones
 _NEAR_FOCUS = 10  # how much more a label's nearer lessons count, in log weight per unit of distance
+_BETWEEN_SITTINGS, _FEWEST_LABELS = 3600, 4  # seconds; and commands in one, for a fair median
 _COMPARED = 4  # lessons of a label that measure its spread
 _SPREAD_BOUNDS = 0.55, 1.3  # times the usual: a stray lesson must not make a label accept anything
 
@@ -29,6 +30,7 @@ class Templates:
         places = {label: index for index, label in enumerate((*self.labels, NOT_A_COMMAND))}
         self._owners = np.array([places[lesson.label] for lesson in lessons], int)
         self._lessons = _Stack([embed(self._network, lesson.utterance) for lesson in lessons])
+        self._sittings = _sittings(lessons)
         self._is_new = np.arange(len(places)) >= len(model.labels)
         self._spreads = np.array([self._spread(label) for label in places])
 
@@ -54,7 +56,8 @@ class Templates:
 
     def label_distances(self, utterance: Utterance) -> Array:
         """To each label, and last to "not a command"; infinite where there is no lesson."""
-        distances, nearest = self.distances(utterance), np.full(len(self.labels) + 1, np.inf)
+        distances = self._levelled(self.distances(utterance))
+        nearest = np.full(len(self.labels) + 1, np.inf)
         np.minimum.at(nearest, self._owners, distances)
         # Near lessons count most: one lucky match proves little, and a far one disproves nothing.
         weights = np.exp(_NEAR_FOCUS * (nearest[self._owners] - distances))
@@ -62,6 +65,18 @@ class Templates:
             np.bincount(self._owners, w, len(nearest)) for w in (weights, weights * distances)
         )
         return np.divide(weighted, total, out=nearest, where=total > 0)
+
+    def _levelled(self, distances: Array) -> Array:
+        """Takes away the head start of lessons that were taught in today's light and pose.
+
+        Most lessons of a sitting are other commands, so their median distance shows only how
+        unlike today that sitting was. Without this, a few fresh lessons would win every match.
+        """
+        medians = [np.median(distances[sitting]) for sitting in self._sittings]
+        levelled = distances.copy()
+        for sitting, median in zip(self._sittings, medians):
+            levelled[sitting] += np.mean(medians) - median
+        return levelled
 
     def _spread(self, label: str) -> float:
         """The mean distance between a label's own lessons."""
@@ -72,6 +87,14 @@ class Templates:
         embedded = [embed(self._network, utterance) for utterance in own]
         pairs = [_Stack(embedded[:at]).distances(embedded[at]) for at in range(1, len(own))]
         return float(np.clip(np.concatenate(pairs).mean(), *np.multiply(_SPREAD_BOUNDS, usual)))
+
+
+def _sittings(lessons: Sequence[Lesson]) -> list[Array]:
+    """The indices of lessons that were taught together, if they are of enough commands."""
+    times = np.array([lesson.taught_at or 0.0 for lesson in lessons])
+    order = np.argsort(times)
+    groups = np.split(order, np.flatnonzero(np.diff(times[order]) > _BETWEEN_SITTINGS) + 1)
+    return [group for group in groups if len({lessons[at].label for at in group}) >= _FEWEST_LABELS]
 
 
 class _Stack:

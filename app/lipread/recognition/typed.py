@@ -8,7 +8,7 @@ from lipread.arrays import Array
 from lipread.recognition.calibration import COMMAND_PRIOR
 from lipread.recognition.fusion import log_odds
 from lipread.recognition.pronunciation import pronunciations
-from lipread.recognition.sounds import Sounds
+from lipread.recognition.sounds import VisemeScorer
 from lipread.tracking.utterance import Utterance
 
 MOST_TYPED = 200
@@ -18,7 +18,7 @@ _FRAMES_PER_VISEME, _FRAMES_AT_THE_ENDS = 1.5, 5  # about the pace of MIRACL-VC1
 
 
 class TypedCommands:
-    def __init__(self, sounds: Sounds, labels: Sequence[str]) -> None:
+    def __init__(self, sounds: VisemeScorer, labels: Sequence[str]) -> None:
         """Raises `ChoiceError` for a word whose pronunciation is unknown."""
         self.labels = tuple(labels)
         self._sounds = sounds

@@ -12,7 +12,7 @@ from lipread.capture.microphone import Microphone
 from lipread.corpus.checks import describe_problems
 from lipread.corpus.prompts import Prompt
 from lipread.corpus.recorded import RecordedCorpus
-from lipread.corpus.stored_take import VIDEO, Notes, Slot, Speaker
+from lipread.corpus.stored_take import VIDEO, Slot, Speaker, TakeMetadata
 from lipread.errors import CorpusError
 from lipread.recognition.reading import Reading
 from lipread.recording.take_writer import TakeWriter
@@ -240,7 +240,7 @@ class RecordingRun:
             writer.abandon()
 
 
-def _notes_of(writer: TakeWriter) -> Notes:
+def _notes_of(writer: TakeWriter) -> TakeMetadata:
     try:
         return writer.result.result(_SAVE_TIMEOUT)
     except TimeoutError as error:

@@ -18,7 +18,7 @@ from lipread.capture.microphone import Microphone, Sound
 from lipread.corpus.checks import find_problems
 from lipread.corpus.landmarks import PARTS
 from lipread.corpus.movie import MovieWriter
-from lipread.corpus.stored_take import FORMAT, LANDMARKS, LIPS, NOTES, VIDEO, Notes
+from lipread.corpus.stored_take import FORMAT, LANDMARKS, LIPS, NOTES, VIDEO, TakeMetadata
 from lipread.corpus.trimming import Trim
 from lipread.errors import CorpusError
 from lipread.recognition.stages import single_utterance
@@ -42,7 +42,7 @@ class TakeWriter:
     ) -> None:
         """`earlier` are frames from just before, to keep as a margin."""
         self.draft = draft
-        self.result: Future[Notes] = Future()
+        self.result: Future[TakeMetadata] = Future()
         self._camera, self._microphone, self._aloud = camera, microphone, aloud
         self._camera_name = camera_name
         self._frames: Queue[Frame | None] = Queue()
@@ -97,7 +97,9 @@ class TakeWriter:
             os.fsync(file.fileno())
         return sound
 
-    def _describe(self, tracked_frames: Sequence[TrackedFrame], sound: Sound | None) -> Notes:
+    def _describe(
+        self, tracked_frames: Sequence[TrackedFrame], sound: Sound | None
+    ) -> TakeMetadata:
         began = self._times[0]
         tracked_frames = [
             tracked for tracked in tracked_frames if began <= tracked.time <= self._times[-1]
@@ -115,6 +117,6 @@ class TakeWriter:
         problems = find_problems(
             self._times, tracked_frames, speech, sound, expects_voice, self._interrupted
         )
-        notes = Notes(FORMAT, trim, tuple(problems), sound is not None, self._camera_name)
+        notes = TakeMetadata(FORMAT, trim, tuple(problems), sound is not None, self._camera_name)
         write_json(self.draft / NOTES, notes)
         return notes

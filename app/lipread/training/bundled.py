@@ -10,12 +10,12 @@ from lipread.corpus.loading import load_corpora
 from lipread.recognition.model import Model
 from lipread.recognition.model_files import MODEL_FILES, load_model, save_model
 from lipread.recognition.networks import SoundsNetwork
-from lipread.recognition.sounds import Sounds, SoundsCalibration
+from lipread.recognition.sounds import SoundsCalibration, VisemeScorer
 from lipread.storage import new_folder, resumable_folder
 from lipread.training.data.examples import Examples
 from lipread.training.data.splits import speaker_folds
 from lipread.training.data.talk import Talk, load_talk
-from lipread.training.evaluation.figures import Setting
+from lipread.training.evaluation.figures import EvaluationContext
 from lipread.training.evaluation.protocols import PROTOCOLS
 from lipread.training.evaluation.report import REPORT_FILES, summary, write_report
 from lipread.training.evaluation.scoring import evaluate_splits
@@ -44,7 +44,7 @@ def bundled_recipe(talk: Talk) -> Recipe:
 
 def pretraining_facts(network: LipNetwork, talk: Talk) -> PretrainingFacts:
     uncalibrated = SoundsCalibration(viseme_log_priors(talk.for_training), scale=1, bias=0)
-    sounds = Sounds(SoundsNetwork(export_lip_network(network)), uncalibrated, MATCHING)
+    sounds = VisemeScorer(SoundsNetwork(export_lip_network(network)), uncalibrated, MATCHING)
     sayings = ((each.speaker, word.text) for each in talk.for_training for word in each.words)
     return PretrainingFacts(
         calibrated(sounds, talk.held_out).calibration, words_by_speaker(sayings)
@@ -68,7 +68,7 @@ def rebuild(data: Path, models: Path, work: Path) -> None:
             _replace_model(held_out, work / result.split.name)
             if result.split.name == "fold0":
                 _replace_model(held_out, models / "fold0")
-        setting = Setting("MIRACL-VC1", PROTOCOLS["folds"], ", ".join(recipe.classifiers))
+        setting = EvaluationContext("MIRACL-VC1", PROTOCOLS["folds"], ", ".join(recipe.classifiers))
         evaluation = evaluate_splits(examples, results, setting)
         with new_folder(work, REPORT_FILES, overwrite=True) as draft:
             write_report(evaluation, draft)

@@ -18,7 +18,7 @@ from lipread.storage import resumable_folder
 from lipread.training.data import splits
 from lipread.training.data.examples import Examples
 from lipread.training.data.talk import Talk, load_talk
-from lipread.training.evaluation.figures import Evaluation, Setting
+from lipread.training.evaluation.figures import Evaluation, EvaluationContext
 from lipread.training.evaluation.protocols import PROTOCOLS
 from lipread.training.evaluation.scoring import evaluate_splits, evaluate_teaching
 from lipread.training.fitting import fit_splits, work_folder
@@ -162,10 +162,10 @@ class TrainingJob:
             self.recipe, classifiers=fair
         ), f"{self._leak} The networks are left out.{remedy}"
 
-    def _setting(self, protocol: str, recipe: Recipe, note: str) -> Setting:
+    def _setting(self, protocol: str, recipe: Recipe, note: str) -> EvaluationContext:
         base = Path(self.options.base).resolve().name if self.options.base else "the bundled model"
         networks = "tuned on the corpus" if recipe.tunes_networks else f"of {base}"
-        return Setting(
+        return EvaluationContext(
             corpus=", ".join(path.resolve().name for path in self.options.corpora),
             protocol=protocol,
             model=f"{', '.join(recipe.classifiers)}; networks {networks}",

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from lipread.recognition.sounds import MatchingConstants, Sounds
+from lipread.recognition.sounds import MatchingConstants, VisemeScorer
 from lipread.recognition.visemes import VISEMES, Visemes, to_visemes
 from lipread.tracking.utterance import Utterance
 from lipread.training.data.talk import ENGLISH, Recording
@@ -17,7 +17,7 @@ MATCHING = MatchingConstants(
     farthest_fellow=0.473,
     unrelated_distance=0.611,
     choice=(11.97, 1.27),
-    presence=(-12.11, 14.99, 10.2, 8.03, 1.21, 1.36, -1.18, -3.85),
+    presence=(-10.46, 12.91, 9.93, 8.32, 1.21, -0.9, 0.38, -1.01),
 )
 """For the networks of this recipe, as `python -m benchmarks.matching` fits them."""
 
@@ -34,7 +34,7 @@ def viseme_log_priors(recordings: Iterable[Recording]) -> tuple[float, ...]:
     return (0.0, *np.log(counts / counts.sum()).round(4).tolist())
 
 
-def calibrated(sounds: Sounds, held_out: Sequence[Recording]) -> Sounds:
+def calibrated(sounds: VisemeScorer, held_out: Sequence[Recording]) -> VisemeScorer:
     """With the scale and bias that best tell a phrase's own visemes from those of other phrases."""
     phrases, rng = list(short_phrases(held_out)), np.random.default_rng(0)
     evidence, is_own = [], []

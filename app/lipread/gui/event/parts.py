@@ -70,7 +70,7 @@ class Text(QWidget):
             draw_wrapped(painter, QRectF(self.rect()), self.text, self._colour, largest, self._bold)
 
 
-class Look(Enum):
+class CardStyle(Enum):
     PLAIN = auto()
     FADED = auto()
     CHOSEN = auto()
@@ -79,11 +79,11 @@ class Look(Enum):
 
 
 _FILLS_AND_INKS = {
-    Look.PLAIN: (FOREGROUND, BACKGROUND),
-    Look.FADED: (SURFACE, MUTED),
-    Look.CHOSEN: (ACCENT, FOREGROUND),
-    Look.HIT: (SUCCESS, BACKGROUND),
-    Look.MISS: (WARNING, BACKGROUND),
+    CardStyle.PLAIN: (FOREGROUND, BACKGROUND),
+    CardStyle.FADED: (SURFACE, MUTED),
+    CardStyle.CHOSEN: (ACCENT, FOREGROUND),
+    CardStyle.HIT: (SUCCESS, BACKGROUND),
+    CardStyle.MISS: (WARNING, BACKGROUND),
 }
 
 
@@ -91,9 +91,9 @@ class Card(QAbstractButton):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.card, self.look, self._tag = "", Look.PLAIN, ""
+        self.card, self.look, self._tag = "", CardStyle.PLAIN, ""
 
-    def show_card(self, card: str, look: Look, tag: str) -> None:
+    def show_card(self, card: str, look: CardStyle, tag: str) -> None:
         """`tag` says in words what the look says in colour."""
         self.card, self.look, self._tag = card, look, tag
         self.setAccessibleName(capitalised(card))
@@ -103,7 +103,7 @@ class Card(QAbstractButton):
     def paintEvent(self, event: QPaintEvent) -> None:
         fill, ink = _FILLS_AND_INKS[self.look]
         box = QRectF(self.rect())
-        if self.look is Look.FADED:
+        if self.look is CardStyle.FADED:
             box = inset(box, 0.04, 0.06)
         largest = min(box.height() / 3.6, box.width() / 7)
         with QPainter(self) as painter:
@@ -114,7 +114,7 @@ class Card(QAbstractButton):
             draw_text(painter, tag, self._tag, ink)
 
 
-class Marks(QWidget):
+class RoundMarkers(QWidget):
     """A row of circles: ticked, crossed, or still to come."""
 
     def __init__(self, parent: QWidget) -> None:

@@ -10,7 +10,7 @@ from lipread.event.deck import HAND
 from lipread.event.game import TAKES, EventGame, Stage
 from lipread.gui.bridge import SessionBridge
 from lipread.gui.event.finish import Confetti, LipStrip, Votes
-from lipread.gui.event.parts import Card, ChoiceButton, Look, Marks, Mirror, Text
+from lipread.gui.event.parts import Card, CardStyle, ChoiceButton, Mirror, RoundMarkers, Text
 from lipread.gui.event.places import LANDSCAPE, PORTRAIT
 from lipread.gui.event.wording import HOW_IT_CHOOSES, PRIVACY, WHAT_TO_TEACH, choices_for, words_for
 from lipread.gui.theme import BACKGROUND, FOREGROUND, MUTED, SUCCESS, WARNING
@@ -40,7 +40,7 @@ class EventScreen(FullScreenView):
         self._advice, self.note = Text(self, WARNING, bold=True), Text(self, MUTED)
         self._title.show_text(self._mode.session.settings.event_title)
         self._privacy.show_text(PRIVACY)
-        self.score, self.takes, self.strip = Marks(self), Marks(self), LipStrip(self)
+        self.score, self.takes, self.strip = RoundMarkers(self), RoundMarkers(self), LipStrip(self)
         self.cards = [Card(self) for _ in range(HAND)]
         for card in self.cards:
             card.clicked.connect(partial(self._touch, card))
@@ -160,12 +160,16 @@ class EventScreen(FullScreenView):
         self.confetti.setGeometry(self.rect())
 
 
-def _look_of(card: str, game: EventGame) -> tuple[Look, str]:
+def _look_of(card: str, game: EventGame) -> tuple[CardStyle, str]:
     verdict = game.visit.verdict
     if verdict is None:
-        return (Look.CHOSEN, "Mouth this one") if card == game.named_card else (Look.PLAIN, "")
+        return (
+            (CardStyle.CHOSEN, "Mouth this one")
+            if card == game.named_card
+            else (CardStyle.PLAIN, "")
+        )
     if card != verdict.card:
-        return Look.FADED, "The card that was named" if card == game.named_card else ""
+        return CardStyle.FADED, "The card that was named" if card == game.named_card else ""
     if game.stage is Stage.REVEAL:
-        return Look.CHOSEN, "This one?"
-    return (Look.HIT, "✓ Right") if game.visit.results[-1] else (Look.MISS, "✗ Wrong")
+        return CardStyle.CHOSEN, "This one?"
+    return (CardStyle.HIT, "✓ Right") if game.visit.results[-1] else (CardStyle.MISS, "✗ Wrong")

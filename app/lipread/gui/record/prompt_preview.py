@@ -4,7 +4,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QFont, QPalette
 from PySide6.QtWidgets import QComboBox, QGridLayout, QSpinBox, QTableView, QWidget
 
-from lipread.corpus.prompt_file import SEPARATORS, Layout, PromptFile, Rows, Selection
+from lipread.corpus.prompt_file import SEPARATORS, Layout, ParsedPrompts, PromptFile, Rows
 from lipread.corpus.prompts import Prompt
 from lipread.errors import CorpusError
 from lipread.gui.widgets.controls import label, named
@@ -136,7 +136,7 @@ class PromptPreview(QWidget):
             rows = self._file.rows(layout.separator)
             selection = self._file.select(layout)
         except CorpusError as error:
-            selection = Selection({}, [str(error)])
+            selection = ParsedPrompts({}, [str(error)])
         self.prompts = tuple(selection.prompts.values())
         self._cells.show(rows, layout, selection.prompts)
         self.table.resizeColumnsToContents()

@@ -10,7 +10,7 @@ from lipread.arrays import Array
 from lipread.recognition.backbone import Backbone
 from lipread.recognition.classifiers.base import Classifier, Parameters
 from lipread.recognition.pronunciation import pronunciations
-from lipread.recognition.sounds import Sounds
+from lipread.recognition.sounds import VisemeScorer
 from lipread.recognition.visemes import Visemes
 from lipread.tracking.utterance import Utterance
 
@@ -22,7 +22,7 @@ class SoundsClassifier(Classifier):
     name, title = "sounds", "Sounds"
     uses_networks = is_open_set = True
 
-    sounds: Sounds
+    sounds: VisemeScorer
     sequences: Sequence[Visemes]
     """One for each label."""
 

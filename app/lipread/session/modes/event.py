@@ -31,7 +31,7 @@ class EventSetupMode(Mode):
     """The organiser chooses the cards. Nothing that is said meanwhile is used."""
 
 
-class OwnWord(NamedTuple):
+class OwnWordProgress(NamedTuple):
     takes: int
     """How many attempts look alike."""
     reader: Reader | None = None
@@ -120,7 +120,7 @@ class EventMode(Mode):
 
         self.session.worker.run(job, deliver)
 
-    def _note_own_word(self, attempt: Lesson, word: OwnWord) -> None:
+    def _note_own_word(self, attempt: Lesson, word: OwnWordProgress) -> None:
         if word.reader:
             self.game.note_own_word(word.reader, word.look_alikes)
         else:
@@ -131,12 +131,12 @@ class EventMode(Mode):
         self.session.change_settings(event_tally=tally.with_round(results[-1], len(results) == 1))
 
 
-def learn_own_word(reader: Reader, attempts: Sequence[Lesson]) -> OwnWord:
+def learn_own_word(reader: Reader, attempts: Sequence[Lesson]) -> OwnWordProgress:
     """Slow. `reader` is the event's, and stays as it is."""
     takes = agreeing(reader.model, attempts[-_RECENT_ATTEMPTS:])
     if len(takes) < TAKES:
-        return OwnWord(len(takes))
+        return OwnWordProgress(len(takes))
     guesses = [guess for take in takes for guess in reader.read(take.utterance).guesses]
     guesses.sort(key=lambda guess: -guess.confidence)
     taught = Reader(reader.model, lessons=takes, typed=reader.typed)
-    return OwnWord(len(takes), taught, [guess.label for guess in guesses])
+    return OwnWordProgress(len(takes), taught, [guess.label for guess in guesses])

@@ -151,6 +151,8 @@ class ReadingMode(Mode):
         camera = self.session.source
         if not (self._dispatcher and isinstance(camera, Camera)):
             return ""
+        if reading.label in self.session.settings.ignored:
+            return ""  # it is read only because every command is switched off
         has_focus, now = self.lipread_has_focus(), time.perf_counter() - camera.epoch
         try:
             notice = self._dispatcher.consider(reading, now, has_focus)

@@ -43,7 +43,7 @@ class Excerpt(NamedTuple):
     visemes: Visemes
 
 
-class Rendition(NamedTuple):
+class AugmentedExcerpt(NamedTuple):
     excerpt: Excerpt
     rows: Array
     heard: Array
@@ -97,7 +97,7 @@ def draw_excerpts(
 
 def batches_of_one_length(
     excerpts: Iterator[Excerpt], frames_per_batch: int, rng: Generator
-) -> Iterator[list[Rendition]]:
+) -> Iterator[list[AugmentedExcerpt]]:
     """Each excerpt's pace is rounded so that it fills one of a few lengths, with no padding."""
     waiting = defaultdict(list)
     for excerpt in excerpts:
@@ -112,7 +112,9 @@ def batches_of_one_length(
             yield waiting.pop(length)
 
 
-def _render(excerpt: Excerpt, before: int, speech: int, after: int, rng: Generator) -> Rendition:
+def _render(
+    excerpt: Excerpt, before: int, speech: int, after: int, rng: Generator
+) -> AugmentedExcerpt:
     """With this many frames of idling, of speech, and of idling again."""
     recording, start, end, _ = excerpt
     times = np.r_[
@@ -136,7 +138,7 @@ def _render(excerpt: Excerpt, before: int, speech: int, after: int, rng: Generat
     )
     if recording.heard is not None:
         heard[spoken] = interpolate(recording.heard, places[spoken])
-    return Rendition(excerpt, rows, heard)
+    return AugmentedExcerpt(excerpt, rows, heard)
 
 
 def uneven_pace(count: int, rng: Generator) -> Array:

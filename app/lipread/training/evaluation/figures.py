@@ -22,7 +22,7 @@ _CONFIDENCE_BINS = 10
 
 
 @dataclass(frozen=True)
-class Setting:
+class EvaluationContext:
     """What was evaluated, and how."""
 
     corpus: str
@@ -96,7 +96,7 @@ def summarise(
     posteriors: dict[str, Array],
     accepted: Array,
     weights: dict[str, float],
-    setting: Setting,
+    setting: EvaluationContext,
 ) -> Evaluation:
     """`tested` are indices of takes. `accepted` and the posteriors have a row for each."""
     truths, fused = examples.truths[tested], posteriors[FUSION]

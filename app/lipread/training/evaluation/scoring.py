@@ -15,7 +15,7 @@ from lipread.recognition.model import Model
 from lipread.recognition.reader import Reader
 from lipread.training.calibrating import fit_weights
 from lipread.training.data.examples import Examples
-from lipread.training.evaluation.figures import UNTAUGHT, Evaluation, Setting, summarise
+from lipread.training.evaluation.figures import UNTAUGHT, Evaluation, EvaluationContext, summarise
 from lipread.training.fold_result import FoldResult
 from lipread.training.train import held_out_models, predictions_outside
 
@@ -23,7 +23,7 @@ CLASSICAL_PRODUCT = "classical-product"
 
 
 def evaluate_splits(
-    examples: Examples, results: Sequence[FoldResult], setting: Setting
+    examples: Examples, results: Sequence[FoldResult], setting: EvaluationContext
 ) -> Evaluation:
     posteriors, weights, tested, accepted = defaultdict(list), defaultdict(list), [], []
     for result, model in held_out_models(results):
@@ -47,7 +47,10 @@ def evaluate_splits(
 
 
 def evaluate_teaching(
-    examples: Examples, models: Sequence[tuple[Model, Array]], taught: int, setting: Setting
+    examples: Examples,
+    models: Sequence[tuple[Model, Array]],
+    taught: int,
+    setting: EvaluationContext,
 ) -> Evaluation:
     """Each model comes with a mask of the takes whose speakers it has not seen.
 

@@ -14,7 +14,7 @@ from torch.optim.lr_scheduler import LinearLR
 from lipread.corpus.take import Take
 from lipread.recognition.pronunciation import phonemes
 from lipread.recognition.visemes import Visemes, to_visemes
-from lipread.training.data.excerpts import Rendition, batches_of_one_length, draw_excerpts
+from lipread.training.data.excerpts import AugmentedExcerpt, batches_of_one_length, draw_excerpts
 from lipread.training.data.talk import COMMANDS, ENGLISH, GRID, LETTERS, THAI, Recording, Word
 from lipread.training.networks.augmentation import augmented, uniform
 from lipread.training.networks.epochs import best_device, mixed_precision, run_epochs
@@ -98,7 +98,7 @@ def ctc_losses(log_probabilities: Tensor, wanted: Sequence[Visemes]) -> Tensor:
 
 
 def _speech_loss(
-    network: LipNetwork, batch: Sequence[Rendition], frame_shares: Tensor | None = None
+    network: LipNetwork, batch: Sequence[AugmentedExcerpt], frame_shares: Tensor | None = None
 ) -> tuple[Tensor, Tensor]:
     """CTC and the error in what was heard; and the log probabilities that CTC was given."""
     device = best_device()
@@ -119,9 +119,12 @@ def _speech_loss(
 
 
 def _choice_loss(
-    commands: list[Visemes], priors: Tensor, batch: Sequence[Rendition], log_probabilities: Tensor
+    commands: list[Visemes],
+    priors: Tensor,
+    batch: Sequence[AugmentedExcerpt],
+    log_probabilities: Tensor,
 ) -> Tensor | float:
-    """Cross-entropy over the commands' `Sounds.evidence`, summed over the batch's takes."""
+    """Cross-entropy over the commands' `VisemeScorer.evidence`, summed over the batch's takes."""
     rows = [row for row, each in enumerate(batch) if each.excerpt.recording.kind == COMMANDS]
     if not rows:
         return 0.0
@@ -134,7 +137,7 @@ def _choice_loss(
     )
 
 
-def _random_mean_windows(batch: Sequence[Rendition]) -> Tensor:
+def _random_mean_windows(batch: Sequence[AugmentedExcerpt]) -> Tensor:
     clips, frames = len(batch), len(batch[0].rows)
     offsets = torch.arange(frames) - frames * torch.rand(clips, 1)
     return torch.softmax(-((offsets / uniform(*_MEAN_WINDOW, clips, 1)) ** 2), 1).to(best_device())

@@ -8,7 +8,7 @@ from lipread.recognition.backbone import Backbone
 from lipread.recognition.classifiers.cnn import CnnClassifier
 from lipread.recognition.networks import Encoder, SoundsNetwork
 from lipread.recognition.pronunciation import is_pronounceable
-from lipread.recognition.sounds import Sounds
+from lipread.recognition.sounds import VisemeScorer
 from lipread.training.data.talk import Talk
 from lipread.training.networks.export import export_lip_network
 from lipread.training.networks.pretrained import load_pretrained
@@ -29,7 +29,7 @@ def tune_networks(
     if can_tune:
         priors = facts.calibration.log_priors
         tune_sounds(network, takes, talk.for_training, priors, run.part("sounds"))
-    sounds = Sounds(SoundsNetwork(export_lip_network(network)), facts.calibration, MATCHING)
+    sounds = VisemeScorer(SoundsNetwork(export_lip_network(network)), facts.calibration, MATCHING)
     if can_tune:
         sounds = calibrated(sounds, talk.held_out)
 
