@@ -119,3 +119,12 @@ def test_a_model_of_three_prompts_rejects_other_words(lipread, data, tmp_path):
         if p.parent.name.replace("_", " ") not in prompts
     }
     assert np.mean([reader.read(each).accepted for each in others.values()]) < 0.2
+
+
+def test_a_screen_recording_is_read_like_the_clean_video(tmp_path):
+    clean = ffmpeg("-t", 29.6, "-i", accuracy.STREAMS[0], "-crf", 12, tmp_path / "clean.mp4")
+    drop_still_frames = "-vf", "mpdecimate", "-fps_mode", "vfr", "-crf", 12
+    sparse = ffmpeg("-i", clean, *drop_still_frames, tmp_path / "sparse.mp4")
+    recogniser = Recogniser(Reader(fold0()))
+    expected, found = (sum(r.accepted for r in recogniser.read(path)) for path in (clean, sparse))
+    assert expected >= 10 and abs(found - expected) <= 1

@@ -76,7 +76,7 @@ def with_b_frames(clip, path):
 
 
 def without_still_frames(clip, path):
-    drop_still_frames = "fps=15,mpdecimate=hi=1500:lo=700"
+    drop_still_frames = "fps=15,mpdecimate"
     ffmpeg("-i", clip, "-vf", drop_still_frames, "-fps_mode", "vfr", *FAST, path)
 
 

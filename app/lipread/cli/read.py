@@ -253,7 +253,8 @@ def _live_readings(reader: Reader, camera: Source, one: bool, tracker: str) -> I
                 if one:
                     return
             elif event.state is State.FAILED or (state, event.state) == (State.OPENING, State.LOST):
-                raise SourceError(event.detail)
+                name = camera.name.removesuffix(":")
+                raise SourceError(f"{name}: {event.detail}")
             elif event.state is not state:
                 state = event.state
                 note = (
