@@ -30,6 +30,9 @@ main()
 
 def output_of(script, *arguments):
     environment = os.environ | {"OPENCV_FOR_THREADS_NUM": "3"}  # however few cores there are
+    environment.pop(
+        "LIPREAD_SINGLE_OPENCV_THREAD", None
+    )  # the benchmarks, which other tests import, set it
     command = [sys.executable, "-c", script, *arguments]
     return subprocess.check_output(command, env=environment, text=True).split()
 

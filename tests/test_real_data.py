@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from benchmarks import accuracy, outsiders, teaching
-from benchmarks.common import ROOT, clips_of, fold0
+from benchmarks.common import ROOT, clips_of, fold0, remembering
 from lipread import Reader, Recogniser, open_source
 from lipread.actions.bindings import SLIDES
 from lipread.corpus.loading import load_corpora
@@ -128,3 +128,11 @@ def test_a_screen_recording_is_read_like_the_clean_video(tmp_path):
     recogniser = Recogniser(Reader(fold0()))
     expected, found = (sum(r.accepted for r in recogniser.read(path)) for path in (clean, sparse))
     assert expected >= 10 and abs(found - expected) <= 1
+
+
+def test_every_engine_accepts_a_fair_share_of_an_unseen_speakers_commands(data):
+    model, takes = remembering(fold0()), load_corpora([data / "miracl" / "lips" / "F02.npz"]).takes
+    for engine in model.calibration.engines:
+        readings = [(Reader(model, engine).read(take.utterance), take.label) for take in takes]
+        right = [reading.label == label for reading, label in readings if reading.accepted]
+        assert sum(right) >= 0.15 * len(takes) and np.mean(right) >= 0.8, engine

@@ -93,9 +93,11 @@ def test_a_doubtful_round_is_retried_and_in_the_end_with_other_cards(model):
     assert (stand.game.stage, stand.game.visit.results) == (Stage.ASKING, [])
 
 
-def test_a_clear_share_is_revealed_however_low_the_confidence_and_can_be_taken_back(model):
+def test_a_clear_share_is_revealed_far_below_the_threshold_and_can_be_taken_back(model):
     stand = Stand(model)
-    stand.read_as(stand.game.cards[0], confidence=0.001)
+    stand.read_as(stand.game.cards[0], confidence=0.0001)  # as a grimace gets
+    assert stand.game.stage is Stage.ASKING
+    stand.read_as(stand.game.cards[0], confidence=0.01)
     assert stand.game.stage is Stage.REVEAL
     stand.game.take_back()
     assert (stand.game.stage, stand.game.visit) == (Stage.ASKING, Visit())

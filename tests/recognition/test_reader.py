@@ -19,9 +19,9 @@ def lessons(commands):
 
 
 @pytest.mark.parametrize("engine", load_model().calibration.engines)
-def test_every_engine_reads_a_command_and_ranks_the_labels(model, engine):
+def test_every_engine_ranks_the_labels_and_has_its_own_threshold(model, engine):
     reading = Reader(model, engine).read(said("how are you"))
-    assert (reading.label, reading.accepted) == ("how are you", True)
+    assert reading.accepted == (reading.confidence >= model.calibration.thresholds[engine])
     confidences = [guess.confidence for guess in reading.guesses]
     assert confidences == sorted(confidences, reverse=True) and 0 < sum(confidences) <= 1
     assert set(model.calibration.weights["fusion"]) <= set(reading.votes)

@@ -16,6 +16,8 @@ from lipread.tracking.utterance import Utterance
 OWN_WORD = "your\N{NO-BREAK SPACE}word"
 """The label of what a visitor teaches. No typed card is the same, since typing tidies spaces."""
 
+# Below it lie 1 in 100 commands of MIRACL-VC1's folds 1 and 2, and most grimaces.
+_LEAST_CONFIDENCE = 0.002
 # These are judgements, not fits.
 _CLEAR_SHARE = 0.8  # four times the confidence of the other cards together
 _EVEN_ODDS = 0.5
@@ -37,7 +39,7 @@ class Verdict:
 
     @property
     def is_clear(self) -> bool:
-        return self.share >= _CLEAR_SHARE
+        return self.share >= _CLEAR_SHARE and self.confidence >= _LEAST_CONFIDENCE
 
     @property
     def may_be_a_fidget(self) -> bool:

@@ -14,7 +14,7 @@ from lipread.recognition.lesson import Lesson
 from lipread.recognition.model import Model
 from lipread.recognition.templates import Templates
 
-ODDNESS_LIMIT = 1.2
+ODDNESS_LIMIT = 1.25
 """The highest, in steps of 0.05, that flags 95% of either kind of wrong word that is planted among
 the takes of MIRACL-VC1's F02 and M01: `python -m benchmarks.recorder choosing_the_limit`."""
 
