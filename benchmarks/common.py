@@ -18,7 +18,6 @@ from lipread.recognition.model import Classifiers, Model
 from lipread.tracking.utterance import Utterance
 from lipread.training.data.splits import MIRACL_FOLDS
 from lipread.training.data.talk import read_talk
-from lipread.training.evaluation.figures import Accuracy
 
 ROOT = Path(__file__).parents[1]
 DATA = Path(os.environ.get("LIPREAD_DATA") or ROOT.parent / "shared" / "data")
@@ -92,6 +91,9 @@ def arabic_for_measuring() -> list[Utterance]:
 
 def share(hits: Iterable[object], speakers: Iterable[str] | None = None) -> str:
     """With its 95% interval: over `speakers`, one for each hit, if they are given."""
+    # Imported late, or scikit-learn would count in the window's memory.
+    from lipread.training.evaluation.figures import Accuracy
+
     counted = np.array([bool(hit) for hit in hits])
     owners = np.zeros(len(counted)) if speakers is None else np.array(list(speakers))
     figure = Accuracy.from_hits(counted, owners)
