@@ -1,5 +1,6 @@
 import gc
 import weakref
+from functools import partial
 
 import pytest
 from PySide6.QtCore import Qt
@@ -13,10 +14,17 @@ from lipread.event.verdict import OWN_WORD
 from lipread.gui.event.setup_page import EventSetupPage
 from lipread.gui.window import Window
 from lipread.recognition.lesson import Lesson
+from lipread.session.modes import event as event_mode
 from lipread.session.settings import Settings, load_settings
 from samples import said
 
 CARDS = ["hello", "nice to meet you", "start", "web"]
+
+
+@pytest.fixture(autouse=True)
+def seeded_cards(monkeypatch):
+    for name in ("Deck", "EventGame"):
+        monkeypatch.setattr(event_mode, name, partial(getattr(event_mode, name), seed=0))
 
 
 @pytest.fixture
