@@ -10,7 +10,6 @@ import click
 from lipread.errors import ChoiceError, LipreadError
 
 if TYPE_CHECKING:
-    from lipread.corpus.loading import LoadedTakes
     from lipread.session.settings import Settings
 
 
@@ -74,8 +73,3 @@ def stored_settings() -> Settings:
     if fault:
         click.echo(fault, err=True)
     return settings
-
-
-def list_unreadable(loaded: LoadedTakes) -> None:
-    for line in loaded.unreadable:
-        click.echo(f"Left out: {line}", err=True)

@@ -8,22 +8,21 @@ _MOST_MATCHES = 3
 _STEEP_COST = 0.1  # added when one frame matches that many
 
 
-def warp_costs(costs: Array, lengths: Array, slack: int = 0) -> Array:
+def warp_costs(costs: Array, lengths: Array) -> Array:
     """The mean cost along the best path through each of (templates, frames, longest) matrices.
 
     `lengths` are the templates' own. Each frame of the query is matched once, to a template frame
     zero to two steps past the last match; so the loop is over the query alone, and paths compare
-    fairly. A path may miss `slack` frames at either end of a template. One that is more than
-    twice as long as the query cannot be reached, and costs infinity.
+    fairly. A template that is more than twice as long as the query cannot be reached, and costs
+    infinity.
     """
-    totals = _accumulate(costs, slack)[-1]
-    ends = np.maximum(lengths[:, None] - 1 - np.arange(slack + 1), 0)
-    return np.take_along_axis(totals, ends, axis=1).min(axis=1) / costs.shape[1]
+    totals = _accumulate(costs)[-1]
+    return totals[np.arange(len(lengths)), lengths - 1] / costs.shape[1]
 
 
 def warp_path(costs: Array) -> Array:
     """For one (frames, template frames) matrix, the template frame that each frame matches."""
-    totals = _accumulate(costs[None], 0)[:, 0]
+    totals = _accumulate(costs[None])[:, 0]
     path = [costs.shape[1] - 1]
     for row in totals[-2::-1]:
         low = max(path[-1] - 2, 0)
@@ -31,11 +30,11 @@ def warp_path(costs: Array) -> Array:
     return np.array(path[::-1])
 
 
-def _accumulate(costs: Array, slack: int) -> Array:
+def _accumulate(costs: Array) -> Array:
     """(frames, templates, longest): the total cost of the best path that ends at each match."""
     templates, frames, longest = costs.shape
     totals = np.full((frames, templates, longest + 2), np.inf, np.float32)
-    totals[0, :, 2 : 3 + slack] = costs[:, 0, : 1 + slack]
+    totals[0, :, 2] = costs[:, 0, 0]
     for frame in range(1, frames):
         last = totals[frame - 1]
         best = np.minimum(np.minimum(last[:, 2:], last[:, 1:-1]), last[:, :-2])
