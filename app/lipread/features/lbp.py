@@ -2,12 +2,14 @@
 
 from functools import cache
 
+import cv2
 import numpy as np
 
 from lipread.arrays import Array
 from lipread.features.blocks import Grid, block_histograms
 
-_PLANES = ((1, 2), (0, 2), (0, 1))  # XY, XT and YT, as axes of (time, rows, columns)
+# XY, XT and YT: the two axes of (time, rows, columns) that span each, and then the one across it.
+_PLANES = ((1, 2, 0), (0, 2, 1), (0, 1, 2))
 _TIE_TOLERANCE = 1e-3  # interpolation must not turn "equal" into "less"
 
 
@@ -17,13 +19,10 @@ def lbp_top(volume: Array, points: int, radius: int, grid: Grid) -> Array:
     Voxels within `radius` of a side have no full circle and are left out.
     """
     bins = uniform_bins(points)
-    volume = np.ascontiguousarray(volume, np.float32)
-    return np.stack(
-        [
-            block_histograms(bins[_codes(volume, points, radius, plane)], bins.max() + 1, grid)
-            for plane in _PLANES
-        ]
-    )
+    volume = volume.astype(np.float32, copy=False)
+    codes = (_codes(volume, points, radius, plane) for plane in _PLANES)
+    # The last code, all ones, has the last bin of its own. The shared bin follows it.
+    return np.stack([block_histograms(bins.take(each), bins[-1] + 2, grid) for each in codes])
 
 
 @cache
@@ -35,22 +34,27 @@ def uniform_bins(points: int) -> Array:
     return np.where(uniform, np.cumsum(uniform) - 1, np.sum(uniform)).astype(np.uint8)
 
 
-def _codes(volume: Array, points: int, radius: int, plane: tuple[int, int]) -> Array:
-    # In the flattened volume every neighbour is one contiguous slice, which is several times
-    # quicker than a 3D view. What wraps around lands in the border, which is dropped.
-    strides = np.array(volume.strides) // volume.itemsize
-    border = radius * int(strides.sum())
-    flat, inside = volume.ravel(), volume.size - border
-    centre = flat[border:inside] - _TIE_TOLERANCE
-    codes = np.zeros(volume.size, np.uint16)
-    for bit, corners in enumerate(_circle(points, radius)):
-        shifts = [(a * strides[plane[0]] + b * strides[plane[1]], w) for a, b, w in corners]
-        first, *rest = (flat[border + shift : inside + shift] * weight for shift, weight in shifts)
-        for term in rest:
-            first += term
-        codes[border:inside] |= (first >= centre) * np.uint16(1 << bit)
-    inner = slice(radius, -radius)
-    return codes.reshape(volume.shape)[inner, inner, inner]
+def _codes(volume: Array, points: int, radius: int, plane: tuple[int, int, int]) -> Array:
+    """Each inner voxel's pattern: a bit for each point on its circle that is no darker than it."""
+    # With the parallel planes interleaved in one picture, a neighbour of every voxel is one view
+    # of long rows. That is several times quicker than a 3D view.
+    planes = np.ascontiguousarray(volume.transpose(plane)[..., radius:-radius])
+    picture, depth = planes.reshape(len(planes), -1), planes.shape[2]
+    rows, columns = (side - 2 * radius for side in planes.shape[:2])
+
+    def shifted(y: int, x: int) -> Array:
+        top, left = radius + y, (radius + x) * depth
+        return picture[top : top + rows, left : left + columns * depth]
+
+    centre = shifted(0, 0) - _TIE_TOLERANCE
+    codes = np.zeros(centre.shape, np.uint16)
+    for corners in reversed(_circle(points, radius)):
+        excess: Array = centre
+        for y, x, weight in corners:
+            excess = cv2.scaleAdd(shifted(y, x), -weight, excess)
+        codes += codes  # makes room for the next bit
+        codes += excess <= 0
+    return codes.reshape(rows, columns, depth).transpose(np.argsort(plane))
 
 
 @cache

@@ -25,7 +25,7 @@ def path_graph(frames: Array, count: int) -> Array:
 
     The result can overshoot the input's range a little.
     """
-    flat = frames.reshape(len(frames), -1).astype(np.float32)
+    flat = frames.reshape(len(frames), -1).astype(np.float32, copy=False)
     return (_path_graph_matrix(len(frames), count) @ flat).reshape(count, *frames.shape[1:])
 
 

@@ -4,7 +4,7 @@ Everything here was fitted on predictions for takes that the classifiers had not
 takes one utterance's scores or a stack of them.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -61,7 +61,7 @@ class Calibration:
         return self.posterior(engine, scores) * is_command[..., None]
 
     def rejection_features(
-        self, scores: Scores, length: Array | float, names: Iterable[str]
+        self, scores: Scores, length: Array | float, names: Collection[str]
     ) -> Array:
         """What tells a command from other speech. All are about the fusion's best label."""
         posterior = self.posterior(FUSION, scores)
@@ -75,7 +75,7 @@ class Calibration:
         features[MARGIN] = log_odds(of_best(posterior))
         features[OVERLENGTH] = np.maximum(stretch - _USUAL_STRETCH, 0)
         features[BIAS] = np.ones_like(stretch)
-        if self.confusions:
+        if AGREEMENT in names:
             classical = [of_best(self.posterior(name, scores)) for name in self.confusions]
             features[AGREEMENT] = np.log(np.mean(classical, axis=0) + _LEAST_AGREEMENT)
         return np.stack([features[name] for name in names], axis=-1)

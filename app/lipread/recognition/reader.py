@@ -157,7 +157,7 @@ class Reader:
 
     def _best(self, chances: Array) -> tuple[Guess, ...]:
         # The classifiers know nothing of labels that were typed or newly taught.
-        chances = np.pad(chances, (0, len(self.labels) - len(chances)))[self._active]
+        chances = np.append(chances, np.zeros(len(self.labels) - len(chances)))[self._active]
         order = np.argsort(-chances, kind="stable")[:_GUESSES]
         return tuple(Guess(self.active[index], float(chances[index])) for index in order)
 

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import ClassVar, Literal, Self, TypeAlias
 
 import numpy as np
@@ -85,11 +86,18 @@ def quadratic_terms(features: Array, basis: Array) -> Array:
     """The products of every two among 1 and some components. `basis` ends in a row of offsets."""
     components = features @ basis[:-1] + basis[-1]
     terms = np.concatenate([components, np.ones_like(components[..., :1])], axis=-1)
-    first, second = np.triu_indices(terms.shape[-1])
-    return terms[..., first] * terms[..., second]
+    first, second = _pairs(terms.shape[-1])
+    products = terms.take(first, axis=-1)
+    products *= terms.take(second, axis=-1)
+    return products
+
+
+@cache
+def _pairs(count: int) -> tuple[Array, ...]:
+    return np.triu_indices(count)
 
 
 def unit_vector(values: Array) -> Array:
     """All the values in one row, at length 1."""
-    flat = values.ravel().astype(np.float32)
+    flat = values.ravel().astype(np.float32, copy=False)
     return flat / (np.linalg.norm(flat) + np.float32(1e-6))
