@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from lipread import LipreadError
 from lipread.recognition.look_alikes import look_alike_pairs, spelling_distance
-from lipread.recognition.pronunciation import is_pronounceable, pronunciations
+from lipread.recognition.pronunciation import is_pronounceable, phonemes_of, pronunciations
 from lipread.vocabulary import COMMANDS
 
 
@@ -27,6 +27,12 @@ from lipread.vocabulary import COMMANDS
 )
 def test_text_is_pronounced_as_people_type_it(typed, plain):
     assert pronunciations(typed) == pronunciations(plain)
+
+
+def test_the_dictionary_is_read_from_its_first_line_to_its_last():
+    assert phonemes_of("'bout") == [["B", "AW", "T"]]
+    assert phonemes_of("a") == [["AH"], ["EY"]]
+    assert phonemes_of("zywicki")[0][0] == "Z"
 
 
 def test_a_word_may_have_several_pronunciations():

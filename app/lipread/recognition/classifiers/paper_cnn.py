@@ -1,9 +1,8 @@
 """The network of the 3D CNN paper, which is kept for comparison and is not fused."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
-
-import numpy as np
 
 from lipread.arrays import Array
 from lipread.features.length import pad_closed
@@ -20,17 +19,22 @@ class PaperCnnClassifier(Classifier):
     name, title = "paper-cnn", "The paper's CNN"
     is_fused = False
 
-    network: OnnxNetwork
+    graph: Array
+    """The bytes of its ONNX file, which are not touched until this engine reads."""
+
+    @cached_property
+    def network(self) -> OnnxNetwork:
+        return OnnxNetwork(self.graph.tobytes())
 
     def scores(self, utterance: Utterance) -> Array:
         return self.network.run("scores", window=paper_window(utterance)[None])[0][0]
 
     def parameters(self) -> Parameters:
-        return {"onnx": np.frombuffer(self.network.graph, np.uint8)}
+        return {"onnx": self.graph}
 
     @classmethod
     def restore(cls, backbone: Backbone, parameters: Parameters) -> Self:
-        return cls(OnnxNetwork(parameters["onnx"].tobytes()))
+        return cls(parameters["onnx"])
 
 
 def paper_window(utterance: Utterance) -> Array:

@@ -9,7 +9,6 @@ from torch.optim.swa_utils import update_bn
 
 from lipread.corpus.take import Take
 from lipread.recognition.classifiers.paper_cnn import PaperCnnClassifier, paper_window
-from lipread.recognition.networks import OnnxNetwork
 from lipread.training.networks.epochs import best_device, run_epochs
 from lipread.training.networks.export import to_onnx
 from lipread.training.progress import TrainingRun
@@ -54,4 +53,4 @@ def train_paper_network(
     sample = windows[np.random.default_rng(run.seed).permutation(len(takes))[:_SAMPLE]]
     update_bn(sample.tensor_split(max(len(sample) // _BATCH, 1)), network)
     graph = to_onnx(network, {"window": windows[:1]}, ["scores"], free_axes=1)
-    return PaperCnnClassifier(OnnxNetwork(graph))
+    return PaperCnnClassifier(np.frombuffer(graph, np.uint8))
