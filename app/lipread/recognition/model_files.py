@@ -116,8 +116,6 @@ def pack_classifiers(classifiers: Classifiers) -> tuple[ModelMetadata, dict[str,
 def unpack_classifiers(
     metadata: ModelMetadata, contents: Mapping[str, bytes | mmap]
 ) -> Classifiers:
-    metadata: ModelMetadata, contents: Mapping[str, bytes | mmap]
-) -> Classifiers:
     """The inverse of `pack_classifiers`."""
     arrays = read_arrays(io.BytesIO(contents[_ARRAYS]))
     arrays |= {name: np.frombuffer(data, np.uint8) for name, data in contents.items()}
