@@ -1,17 +1,16 @@
-"""Films the real window on the synthetic speaker, for the README, and pictures its Teach page.
+"""Films the real window on the synthetic speaker, for the README.
 
-Run `python docs/make_animation.py`. It needs no display, and leaves your settings alone.
+Run `python -m docs.make_animation`. It needs no display, and leaves your settings alone.
 """
 
 import os
 import sys
 import tempfile
-from pathlib import Path
 
 from PIL import Image
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
+from docs.window_pictures import FOLDER, VIDEO_SIZE, WINDOW_SIZE, picture_of
 from lipread.capture.synthetic import SyntheticSpeaker
 from lipread.gui.launch import forget_opencvs_qt
 from lipread.gui.window import Window
@@ -19,33 +18,10 @@ from lipread.session.settings import Settings
 from lipread.tracking.status import State, Status
 from lipread.tracking.utterance import RATE
 
-TARGET = Path(__file__).with_name("window.webp")
-TEACH_TARGET = TARGET.with_name("teach.webp")
-SETTLING_TIME = 1000  # milliseconds for a page to fill itself
+TARGET = FOLDER / "window.webp"
 SCRIPT = "hello", "next", "how are you", "good bye"
-WINDOW_SIZE = 1100, 640
-PICTURE_SIZE = 726, 480  # close to the shape of the video in that window
 QUALITY = 93
 MOST_BYTES = 1_000_000
-
-
-def picture_of(window: Window) -> Image.Image:
-    image = window.grab().toImage()
-    size = image.width(), image.height()
-    return Image.frombytes("RGB", size, bytes(image.constBits()), "raw", "BGRX")
-
-
-def picture_teach_page(application: QApplication) -> Image.Image:
-    """As a newcomer finds it."""
-    window = Window(Settings(appearance="light"))
-    window.side_bar.entries["Teach"].click()
-    window.bridge.reader_changed.connect(lambda: QTimer.singleShot(SETTLING_TIME, application.exit))
-    window.resize(*WINDOW_SIZE)
-    window.show()
-    application.exec()
-    picture = picture_of(window)
-    window.close()
-    return picture
 
 
 def film(application: QApplication) -> list[Image.Image]:
@@ -56,7 +32,7 @@ def film(application: QApplication) -> list[Image.Image]:
         if status.state in (State.ENDED, State.FAILED):
             application.exit()
 
-    speaker = SyntheticSpeaker(SCRIPT, RATE, PICTURE_SIZE, rest=1.5)
+    speaker = SyntheticSpeaker(SCRIPT, RATE, VIDEO_SIZE, rest=1.5)
     window.bridge.reader_changed.connect(lambda: window.session.play(speaker))
     window.bridge.tracked.connect(lambda: pictures.append(picture_of(window)))
     window.bridge.status.connect(stop_at_the_end)
@@ -73,7 +49,6 @@ def main() -> None:
     application = QApplication(["lipread", "-platform", "offscreen"])
     with tempfile.TemporaryDirectory() as home:
         os.environ["LIPREAD_HOME"] = home
-        picture_teach_page(application).save(TEACH_TARGET, quality=QUALITY)
         first, *rest = film(application)
     first.save(TARGET, append_images=rest, duration=1000 // RATE, quality=QUALITY, kmax=0)
     size = TARGET.stat().st_size
