@@ -142,6 +142,15 @@ def test_no_frame_of_a_test_take_reaches_training(corpus):
         assert frames and not any(p.tobytes() in frames for each in trained for p in each.patches)
 
 
+def test_a_large_corpus_keeps_every_take_and_varies_only_some(corpus, monkeypatch):
+    monkeypatch.setattr("lipread.training.data.examples._SAMPLED_TAKES", 5)
+    takes = load_corpora([corpus]).takes
+    examples = Examples.of(takes, seed=0, varies_all=False)
+    assert examples.utterances[: len(takes)] == [take.utterance for take in takes]
+    assert len(set(examples.origins[len(takes) :, 0])) == 5
+    assert examples.fingerprint != Examples.of(takes, seed=0).fingerprint
+
+
 def test_miracl_as_distributed_and_its_five_folds(data):
     original = load_corpora([data / "miracl" / "original"])
     assert {take.label for take in original.takes} == {

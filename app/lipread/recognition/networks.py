@@ -1,6 +1,7 @@
 """The neural networks, as ONNX Runtime runs them."""
 
 import os
+import threading
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -88,11 +89,13 @@ class SoundsOutput(NamedTuple):
 class SoundsNetwork(OnnxNetwork):
     """Reads visemes from an utterance of any length, at the speaker's own pace."""
 
-    _latest: tuple[Utterance, SoundsOutput] | None = None
+    def __init__(self, graph: bytes) -> None:
+        super().__init__(graph)
+        self._thread = threading.local()
 
     def __call__(self, utterance: Utterance) -> SoundsOutput:
         # Classifiers, typed commands and lessons all ask about the same utterance in turn.
-        latest = self._latest
+        latest = getattr(self._thread, "latest", None)
         if latest is None or latest[0] is not utterance:
             patches, aspects, widths = utterance.evenly(round(utterance.length) + _EXTRA_FRAMES)
             outputs = self.run(
@@ -101,5 +104,5 @@ class SoundsNetwork(OnnxNetwork):
                 aspects=np.stack([aspects, aspects]),
                 widths=np.stack([widths, widths]),
             )
-            latest = self._latest = utterance, SoundsOutput(*outputs)
+            latest = self._thread.latest = utterance, SoundsOutput(*outputs)
         return latest[1]

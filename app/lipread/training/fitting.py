@@ -1,14 +1,13 @@
 """Fits the classifiers on each split's training takes, and scores its test takes with them."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import joblib
 import numpy as np
 
-from lipread.arrays import Array
 from lipread.corpus.take import Take
 from lipread.errors import ModelError
 from lipread.recognition.backbone import Backbone
@@ -18,7 +17,7 @@ from lipread.recognition.classifiers.registry import CLASSIFIERS
 from lipread.recognition.classifiers.sounds import SoundsClassifier
 from lipread.recognition.model import Classifiers
 from lipread.training.calibrating import Predictions
-from lipread.training.data.examples import OTHER, Examples, describe_all, describe_in_parallel
+from lipread.training.data.examples import OTHER, Examples
 from lipread.training.data.splits import Split
 from lipread.training.fold_result import FoldResult
 from lipread.training.heads import fit_head
@@ -26,10 +25,15 @@ from lipread.training.pretraining_facts import bundled_pretrained
 from lipread.training.progress import TrainingRun, report
 from lipread.training.recipe import Recipe
 from lipread.training.shape_regression import fit_regressor, labelled_patches
+from lipread.training.shared_fits import (
+    SharedFit,
+    describe,
+    fit_shared,
+    keeps_classifiers,
+    tested_rows,
+    training_rows,
+)
 from lipread.training.sounds_calibration import MATCHING
-
-Features = dict[str, Array]
-"""By classifier, a row for each example."""
 
 _SHORTEST_WINDOW = 18  # frames: a typical command, slowed to the pace of the pretraining
 _BORROWED_PARTS = 4  # a head on a borrowed encoder must tell a phrase's start from its end itself
@@ -53,16 +57,15 @@ def fit_splits(
     pending = [(s, path) for s, path in zip(splits, paths) if not FoldResult.load(path, s)]
     if len(pending) < len(splits):
         report(f"Resuming: {len(splits) - len(pending)} of {len(splits)} fits are done.")
-    shared = _shared_features(examples, recipe) if pending else {}
+    shared = fit_shared(examples, [split for split, _ in pending], recipe) if pending else []
     uses_pytorch = recipe.tunes_networks or PaperCnnClassifier.name in recipe.classifiers
-    # Networks need a process each. Linear fits release the GIL, and so can share the features.
     pool = joblib.Parallel(
-        -1,
-        prefer="processes" if uses_pytorch else "threads",
+        -1 if uses_pytorch else 1,  # networks need a process each, and without them little is left
         return_as="generator_unordered",
         max_nbytes=None,  # or joblib would spill lip patches into temporary files
     )
-    jobs = (joblib.delayed(_fit_and_keep)(examples, shared, recipe, *job) for job in pending)
+    finish = joblib.delayed(_fit_and_keep)
+    jobs = (finish(examples, fits, recipe, *job) for fits, job in zip(shared, pending))
     for count, name in enumerate(pool(jobs), len(splits) - len(pending) + 1):
         report(f"Fitted {count} of {len(splits)}: {name}")
     results = [each for s, path in zip(splits, paths) if (each := FoldResult.load(path, s))]
@@ -86,85 +89,64 @@ def _sized_for(base: Backbone, examples: Examples) -> Backbone:
     return replace(base, window=max(_SHORTEST_WINDOW, round(float(usual))), parts=_BORROWED_PARTS)
 
 
-def _shared_features(examples: Examples, recipe: Recipe) -> Features:
-    """Those that are the same in every split."""
-    shared = {}
-    for name in recipe.classifiers:
-        kind = CLASSIFIERS[name]
-        if issubclass(kind, LinearClassifier) and not (
-            recipe.tunes_networks and kind.uses_backbone
-        ):
-            report(f"Describing {len(examples.takes)} takes and their variants: {name}")
-            shared[name] = describe_in_parallel(kind, recipe.base, examples.utterances)
-    return shared
-
-
 def _fit_and_keep(
-    examples: Examples, shared: Features, recipe: Recipe, split: Split, path: Path
+    examples: Examples, shared: Mapping[str, SharedFit], recipe: Recipe, split: Split, path: Path
 ) -> str:
+    """Fits the classifiers that are not among `shared`, and saves what all of them give."""
     run = TrainingRun(split.name, recipe.epochs, recipe.seed, path)
-    classifiers = _fit(examples, shared, recipe, split, run)
-    rows = examples.made_from(split.test)
-    talk = recipe.talk.for_rejection if len(rows) else ()
-    utterances = [*(examples.utterances[row] for row in rows), *talk]
-
-    def score(index: int, name: str) -> Array:
-        classifier = classifiers.by_name[name]
-        if name in shared and index < len(rows) and isinstance(classifier, LinearClassifier):
-            return classifier.score_features(shared[name][rows[index]].astype(np.float32))
-        return classifier.scores(utterances[index])
-
+    names = [name for name in recipe.classifiers if name not in shared]
+    backbone, fitted = _fit(examples, names, recipe, split, run)
+    rows, talk = tested_rows(examples, split, recipe), recipe.talk.for_rejection
+    utterances = [*examples.utterances, *talk]
+    scores = {name: fit.scores for name, fit in shared.items()}
+    scores |= {
+        name: np.array([fitted[name].scores(utterances[at]) for at in rows]) for name in names
+    }
     predictions = Predictions(
-        {n: np.array([score(at, n) for at in range(len(utterances))]) for n in recipe.classifiers},
-        truths=np.r_[examples.truths[rows], np.full(len(talk), OTHER)],
-        lengths=np.array([utterance.length for utterance in utterances]),
-        is_talk=np.arange(len(utterances)) >= len(rows),
+        {name: scores[name] for name in recipe.classifiers},
+        truths=np.r_[examples.truths, np.full(len(talk), OTHER)][rows],
+        lengths=np.array([utterances[at].length for at in rows]),
+        is_talk=rows >= len(examples.utterances),
     )
+    classifiers = None
+    if keeps_classifiers(split, recipe):
+        fitted |= {name: fit.classifier for name, fit in shared.items() if fit.classifier}
+        by_name = {name: fitted[name] for name in recipe.classifiers}
+        classifiers = Classifiers(examples.labels, backbone, by_name)
     FoldResult(split, classifiers, predictions).save(path)
     return split.name
 
 
 def _fit(
-    examples: Examples, shared: Features, recipe: Recipe, split: Split, run: TrainingRun
-) -> Classifiers:
+    examples: Examples, names: Sequence[str], recipe: Recipe, split: Split, run: TrainingRun
+) -> tuple[Backbone, dict[str, Classifier]]:
     takes = [take for take, used in zip(examples.takes, split.train) if used]
     backbone, fitted = recipe.base, dict[str, Classifier]()
     if recipe.tunes_networks:
         backbone = _with_own_regressor(backbone, takes, recipe)
-        if any(CLASSIFIERS[name].uses_networks for name in recipe.classifiers):
+        if any(CLASSIFIERS[name].uses_networks for name in names):
             from lipread.training.networks.tuning import tune_networks
 
             cnn = tune_networks(backbone, takes, examples.labels, recipe.talk, run)
             backbone, fitted[cnn.name] = cnn.backbone, cnn
-    for name in (name for name in recipe.classifiers if name not in fitted):
+    for name in (name for name in names if name not in fitted):
         kind = CLASSIFIERS[name]
         if issubclass(kind, LinearClassifier):
-            fitted[name] = _fit_linear(kind, backbone, examples, split, shared.get(name))
+            fitted[name] = _fit_linear(kind, backbone, examples, split)
         elif kind is SoundsClassifier:
             fitted[name] = SoundsClassifier.for_labels(backbone, examples.labels)
         elif kind is PaperCnnClassifier:
             fitted[name] = fit_paper_cnn(takes, examples.labels, recipe, run)
         else:
             raise NotImplementedError(f"nothing here fits the classifier {name}")
-    return Classifiers(
-        examples.labels, backbone, {name: fitted[name] for name in recipe.classifiers}
-    )
+    return backbone, fitted
 
 
 def _fit_linear(
-    kind: type[LinearClassifier],
-    backbone: Backbone,
-    examples: Examples,
-    split: Split,
-    shared: Array | None,
+    kind: type[LinearClassifier], backbone: Backbone, examples: Examples, split: Split
 ) -> LinearClassifier:
-    rows = examples.made_from(split.train)
-    if kind.head_fit != "logistic":  # the only head that learns "something else"
-        rows = rows[examples.truths[rows] != OTHER]
-    if shared is None:
-        features = describe_all(kind, backbone, [examples.utterances[row] for row in rows])
-    else:
-        features = shared[rows]
+    rows = training_rows(kind, examples, split.train)
+    features = np.array([describe(kind, backbone, examples.utterances[row]) for row in rows])
     return kind(
         backbone, *fit_head(kind.head_fit, features, examples.truths[rows], len(examples.labels))
     )

@@ -78,15 +78,18 @@ class TrainingJob:
         )
         for line in loaded.unreadable:
             tell_left_out(line)
-        examples = Examples.of(loaded.takes, options.seed)
-        talk = load_talk(options.talk, cache_folder([]) / "tracking") if options.talk else Talk()
         # One speaker's takes are too few for a whole network.
         suits_tuning = is_enough_to_tune(loaded.takes) and protocol != "speaker-dependent"
         is_automatic = options.network == "auto" and suits_tuning and has_pytorch()
+        tunes_networks = options.network == "scratch" or is_automatic
+        # Tuning takes far longer than any variants, and one speaker's model needs all of theirs.
+        varies_all = tunes_networks or protocol == "speaker-dependent"
+        examples = Examples.of(loaded.takes, options.seed, varies_all)
+        talk = load_talk(options.talk, cache_folder([]) / "tracking") if options.talk else Talk()
         recipe = Recipe(
             base.backbone,
             tuple(dict.fromkeys(classifiers)) or usual_classifiers(examples.labels, talk),
-            tunes_networks=options.network == "scratch" or is_automatic,
+            tunes_networks=tunes_networks,
             seed=options.seed,
             epochs=options.epochs or EPOCHS,
             paper_epochs=options.epochs or PAPER_EPOCHS,

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from lipread.recognition.calibration import Calibration
 from lipread.recognition.classifiers.base import Classifier
 from lipread.recognition.model import Model
 from lipread.training.calibrating import Predictions, calibrate
@@ -54,14 +55,19 @@ def with_unfused(model: Model, classifier: Classifier) -> Model:
     )
 
 
-def held_out_models(results: Sequence[FoldResult]) -> list[tuple[FoldResult, Model]]:
-    """Each scored split's classifiers, calibrated only on the predictions of other groups."""
+def held_out_calibrations(results: Sequence[FoldResult]) -> list[tuple[FoldResult, Calibration]]:
+    """For each scored split, one that is fitted only on the predictions of other groups."""
     scored = [result for result in results if result.split.scored]
     calibrations = {
         group: calibrate(predictions_outside(group, results))
         for group in {result.split.group for result in scored}
     }
-    return [(each, Model(each.classifiers, calibrations[each.split.group])) for each in scored]
+    return [(each, calibrations[each.split.group]) for each in scored]
+
+
+def held_out_models(results: Sequence[FoldResult]) -> list[tuple[FoldResult, Model]]:
+    """Each scored split's classifiers with that calibration. The networks must have been tuned."""
+    return [(each, Model(each.classifiers, own)) for each, own in held_out_calibrations(results)]
 
 
 def predictions_outside(group: str, results: Sequence[FoldResult]) -> Predictions:

@@ -6,13 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from joblib import Parallel, delayed
 
 from lipread.arrays import Array
 from lipread.corpus.take import Take
 from lipread.errors import CorpusError
-from lipread.recognition.backbone import Backbone
-from lipread.recognition.classifiers.base import LinearClassifier
 from lipread.tracking.utterance import Utterance
 from lipread.training.data.variants import garbled, loosened, mirrored, slowed
 from lipread.vocabulary import COMMANDS
@@ -21,7 +18,9 @@ OTHER = -1
 """The truth of an example that is no command."""
 
 _ENOUGH, _MOST_VARIANTS = 400, 4  # a corpus of fewer takes gets more variants of each
-_CHUNK = 500  # utterances that a worker describes at a time
+# Variants are slowed, and so take longer to describe than takes. On MIRACL-VC1's folds, half as
+# many varied takes cost over half a point, and half as many others made the threshold unsteady.
+_SAMPLED_TAKES, _SAMPLED_OTHERS = 800, 400
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +36,8 @@ class Examples:
     """(examples, 3): the takes that each was made from."""
 
     @classmethod
-    def of(cls, takes: Sequence[Take], seed: int) -> "Examples":
+    def of(cls, takes: Sequence[Take], seed: int, varies_all: bool = True) -> "Examples":
+        """Unless it `varies_all`, only a random sample of a large corpus's takes gets variants."""
         found = {take.label for take in takes}
         if len(found) < 2:
             raise CorpusError("It takes at least two labels with readable takes.")
@@ -47,10 +47,15 @@ class Examples:
             rounds[take.speaker, take.number].append(at)
         rows = [(t.utterance, labels.index(t.label), [at] * 3) for at, t in enumerate(takes)]
         rng = np.random.default_rng(seed)
+        is_sampled = not varies_all and len(takes) > _SAMPLED_TAKES
+        varied = rng.permutation(len(takes))[:_SAMPLED_TAKES] if is_sampled else range(len(takes))
         for turn in range(np.clip(_ENOUGH // len(takes), 1, _MOST_VARIANTS)):
-            for at, (utterance, truth, alone) in enumerate(rows[: len(takes)]):
+            for count, at in enumerate(varied):
+                utterance, truth, alone = rows[at]
                 loose = slowed(loosened(utterance, [utterance], rng), rng)
                 rows.append((loose if turn % 2 else mirrored(loose), truth, alone))
+                if is_sampled and count >= _SAMPLED_OTHERS:
+                    continue
                 # Some come from one take alone, so that every way to split leaves a few whole.
                 fellows = rounds[takes[at].speaker, takes[at].number] if (at + turn) % 4 else [at]
                 three = [at, *rng.choice(fellows, 2)]
@@ -65,24 +70,9 @@ class Examples:
 
     @property
     def fingerprint(self) -> str:
-        digest = hashlib.sha256()
+        digest = hashlib.sha256(self.origins.tobytes())
         for take in self.takes:
             digest.update(repr((take.speaker, take.label, take.number)).encode())
             for values in vars(take.utterance).values():
                 digest.update(np.asarray(values).tobytes())
         return digest.hexdigest()
-
-
-def describe_all(
-    kind: type[LinearClassifier], backbone: Backbone, utterances: Sequence[Utterance]
-) -> Array:
-    """One row for each utterance, in half precision: LBP-TOP's rows are long."""
-    return np.array([kind.describe(each, backbone).astype(np.float16) for each in utterances])
-
-
-def describe_in_parallel(
-    kind: type[LinearClassifier], backbone: Backbone, utterances: Sequence[Utterance]
-) -> Array:
-    chunks = [utterances[first : first + _CHUNK] for first in range(0, len(utterances), _CHUNK)]
-    jobs = (delayed(describe_all)(kind, backbone, chunk) for chunk in chunks)
-    return np.concatenate(Parallel(-1 if len(chunks) > 2 else 1, max_nbytes=None)(jobs))

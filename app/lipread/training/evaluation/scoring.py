@@ -17,7 +17,7 @@ from lipread.training.calibrating import fit_weights
 from lipread.training.data.examples import Examples
 from lipread.training.evaluation.figures import UNTAUGHT, Evaluation, EvaluationContext, summarise
 from lipread.training.fold_result import FoldResult
-from lipread.training.train import held_out_models, predictions_outside
+from lipread.training.train import held_out_calibrations, predictions_outside
 
 CLASSICAL_PRODUCT = "classical-product"
 
@@ -26,8 +26,8 @@ def evaluate_splits(
     examples: Examples, results: Sequence[FoldResult], setting: EvaluationContext
 ) -> Evaluation:
     posteriors, weights, tested, accepted = defaultdict(list), defaultdict(list), [], []
-    for result, model in held_out_models(results):
-        scores, calibration = result.on_takes.scores, model.calibration
+    for result, calibration in held_out_calibrations(results):
+        scores = result.on_takes.scores
         for name, weight in calibration.weights[FUSION].items():
             weights[name].append(weight * scores[name].std(axis=1).mean())
         if set(CLASSICAL) < set(scores):
