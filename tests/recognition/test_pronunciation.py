@@ -1,10 +1,17 @@
+from itertools import combinations, groupby
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from lipread import LipreadError
 from lipread.recognition.look_alikes import look_alike_pairs, spelling_distance
-from lipread.recognition.pronunciation import is_pronounceable, phonemes_of, pronunciations
+from lipread.recognition.pronunciation import (
+    _dictionary,
+    is_pronounceable,
+    phonemes_of,
+    pronunciations,
+)
 from lipread.vocabulary import COMMANDS
 
 
@@ -32,7 +39,11 @@ def test_text_is_pronounced_as_people_type_it(typed, plain):
 def test_the_dictionary_is_read_from_its_first_line_to_its_last():
     assert phonemes_of("'bout") == [["B", "AW", "T"]]
     assert phonemes_of("a") == [["AH"], ["EY"]]
-    assert phonemes_of("zywicki")[0][0] == "Z"
+    lines = _dictionary().read_text("utf-8").splitlines()
+    words = [line.split()[0] for line in lines if "(" not in line]
+    for _, alike in groupby(words, key=lambda word: word[:2]):
+        first, *others = alike
+        assert all(map(phonemes_of, [first, *others[-1:]]))
 
 
 def test_a_word_may_have_several_pronunciations():
@@ -54,6 +65,12 @@ def test_any_text_is_refused_or_has_no_viseme_twice_in_a_row(text):
 def test_words_that_differ_only_out_of_sight_look_alike():
     labels = ["pat", "thank you", "mad", "开灯", "lights off"]
     assert look_alike_pairs(labels) == [("pat", "mad")]
+
+
+@given(st.lists(st.sampled_from(["pat", "mad", "bet", "beat", "boot", "more", "me", "ease", "at"])))
+def test_no_look_alike_pair_is_passed_over(labels):
+    plain = [pair for pair in combinations(labels, 2) if spelling_distance(*pair) < 1]
+    assert look_alike_pairs(labels) == plain
 
 
 @given(*[st.sampled_from(COMMANDS)] * 3)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect_left
 from functools import cache, lru_cache
 from importlib.metadata import distribution
 from itertools import chain, islice, product
@@ -80,9 +81,20 @@ def _entries(word: str) -> tuple[str, ...]:
     line = rb"%b(?:\(\d\))? (.*)\n" % re.escape(spelling)
     # Mapped for the moment: its 3.6 MB would otherwise stay in memory for a handful of words.
     with _dictionary().open("rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as text:
-        start = text.find(b"\n%b " % spelling) + 1  # if none follows a line, the first may be it
+        # If no later line is the word's, this is 0, and the first line may be.
+        start = text.find(b"\n%b " % spelling, _before(spelling, text)) + 1
         block = re.compile(b"(?:%b)+" % line).match(text, start)
         return tuple(entry.decode() for entry in re.findall(line, block[0] if block else b""))
+
+
+def _before(spelling: bytes, text: mmap) -> int:
+    """A place shortly before the word's line. Lines are sorted only by their first letters."""
+
+    def next_initials(place: int) -> bytes:
+        start = text.find(b"\n", place) + 1
+        return text[start : start + 2]
+
+    return bisect_left(range(len(text)), spelling[:2], key=next_initials)
 
 
 @cache
