@@ -4,7 +4,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.recorder import planted_oddness
-from lipread.recording.odd_takes import ODDNESS_LIMIT, likenesses
+from lipread.corpus.stored_take import Slot, StoredTake
+from lipread.recognition.lesson import Lesson
+from lipread.recognition.templates import Templates
+from lipread.recording.odd_takes import ODDNESS_LIMIT, distances_between, likenesses
+from lipread.recording.review import _groups
+from samples import said
 
 
 def distances_of(said, seed=0):
@@ -31,6 +36,19 @@ def test_small_corpora(said, prompts, odd):
 
 def test_copies_are_not_odd():
     assert not any(each.is_odd for each in likenesses(np.zeros((4, 4)), list("aabb")))
+
+
+def test_each_pair_is_as_far_apart_as_either_is_from_the_other(model):
+    takes = [Lesson(text, said(text)) for text in ("stop", "good bye", "web+hello", "next")]
+    plain = [Templates(model, takes).distances(take.utterance) for take in takes]
+    assert distances_between(model, takes) == pytest.approx(np.array(plain), abs=1e-3)
+
+
+def test_many_takes_are_compared_in_small_even_groups():
+    takes = [StoredTake(None, Slot(*slot), 1, None) for slot in np.ndindex(30, 12)]
+    groups = _groups(takes)
+    assert [len(group) for group in groups] == [15 * 6] * 4
+    assert set().union(*groups) == set(takes)
 
 
 def test_a_real_speakers_wrong_words_are_flagged_and_good_takes_are_not(data):

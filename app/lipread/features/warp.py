@@ -48,26 +48,28 @@ def open_ended_costs(costs: Array, lengths: Array, skip_cost: float) -> Array:
     Every frame of both is paid for once: by its match, or by `skip_cost` if it lies before or
     after the matched part. One frame may match up to three of the other side.
     """
-    _, frames, longest = costs.shape
-    padding = ((_MOST_MATCHES, 0), (0, 0), (_MOST_MATCHES, 0))
-    padded = np.pad(costs.swapaxes(0, 1).astype(np.float32), padding)
-    totals, columns = np.full_like(padded, np.inf), np.arange(longest, dtype=np.float32)
+    templates, frames, longest = costs.shape
+    # Templates go last, so that each step below is one pass over contiguous memory.
+    padded = np.zeros((_MOST_MATCHES + frames, _MOST_MATCHES + longest, templates), np.float32)
+    padded[_MOST_MATCHES:, _MOST_MATCHES:] = costs.transpose(1, 2, 0)
+    totals, columns = np.full_like(padded, np.inf), np.arange(longest, dtype=np.float32)[:, None]
 
     def back(table: Array, row: int, steps: int) -> Array:
-        return table[row, :, _MOST_MATCHES - steps : _MOST_MATCHES - steps + longest]
+        return table[row, _MOST_MATCHES - steps : _MOST_MATCHES - steps + longest]
 
     for frame in range(frames):
         row = frame + _MOST_MATCHES
         best = np.minimum(back(totals, row - 1, 1), skip_cost * (frame + columns))
-        across = down = np.zeros(1, np.float32)
+        across, down = back(padded, row, 1), back(padded, row - 1, 0)
         for steps in range(2, _MOST_MATCHES + 1):
-            across = across + back(padded, row, steps - 1) + _STEEP_COST * (steps - 2)
-            down = down + back(padded, row - steps + 1, 0) + _STEEP_COST * (steps - 2)
-            best = np.minimum(best, back(totals, row - 1, steps) + across)
-            best = np.minimum(best, back(totals, row - steps, 1) + down)
-        back(totals, row, 0)[:] = best + 2 * back(padded, row, 0)
+            if steps > 2:
+                across = across + back(padded, row, steps - 1) + _STEEP_COST
+                down = down + back(padded, row - steps + 1, 0) + _STEEP_COST
+            np.minimum(best, back(totals, row - 1, steps) + across, out=best)
+            np.minimum(best, back(totals, row - steps, 1) + down, out=best)
+        np.add(best, 2 * back(padded, row, 0), out=back(totals, row, 0))
     frames_left = np.arange(frames, dtype=np.float32)[::-1, None, None]
-    ends = (totals[_MOST_MATCHES:, :, _MOST_MATCHES:] + skip_cost * frames_left).min(axis=0)
-    columns_left = lengths[:, None] - 1 - columns
+    ends = (totals[_MOST_MATCHES:, _MOST_MATCHES:] + skip_cost * frames_left).min(axis=0)
+    columns_left = lengths - 1 - columns
     ends = np.where(columns_left >= 0, ends + skip_cost * columns_left, np.inf)
-    return ends.min(axis=1) / (frames + lengths)
+    return ends.min(axis=0) / (frames + lengths)

@@ -49,6 +49,10 @@ class Templates:
         """From an utterance to each lesson: 0 for the same, and at most 0.7 for the unrelated."""
         return self._lessons.distances(embed(self._network, utterance))
 
+    def mutual_distances(self) -> Array:
+        """Likewise, from each lesson to each."""
+        return self._lessons.mutual_distances()
+
     def match(self, utterance: Utterance, prior: Array) -> Match:
         """`prior` has a probability for each of `labels`."""
         distances = self.label_distances(utterance)
@@ -84,9 +88,9 @@ class Templates:
         own = [lesson.utterance for lesson in self.lessons if lesson.label == label][:_COMPARED]
         if len(own) < 2 or label == NOT_A_COMMAND:
             return usual
-        embedded = [embed(self._network, utterance) for utterance in own]
-        pairs = [_Stack(embedded[:at]).distances(embedded[at]) for at in range(1, len(own))]
-        return float(np.clip(np.concatenate(pairs).mean(), *np.multiply(_SPREAD_BOUNDS, usual)))
+        distances = _Stack([embed(self._network, each) for each in own]).mutual_distances()
+        mean = distances.sum() / (len(own) * (len(own) - 1))
+        return float(np.clip(mean, *np.multiply(_SPREAD_BOUNDS, usual)))
 
 
 def _sittings(lessons: Sequence[Lesson]) -> list[Array]:
@@ -107,8 +111,19 @@ class _Stack:
             steps = np.minimum(np.arange(self._counts.max()), self._counts[:, None] - 1)
             self._rows = (np.cumsum(self._counts) - self._counts)[:, None] + steps
 
-    def distances(self, query: Array) -> Array:
-        if not len(self._counts):
+    def distances(self, query: Array, count: int | None = None) -> Array:
+        """To each of the first `count` utterances; by default, to all."""
+        counts = self._counts[:count]
+        if not len(counts):
             return np.empty(0)
-        costs = (1 - query @ self._frames.T)[:, self._rows].swapaxes(0, 1)
-        return np.clip(open_ended_costs(costs, self._counts, _SKIP_COST), 0, _SKIP_COST)
+        rows = self._rows[:count, : counts.max()]
+        costs = 1 - self._frames[: counts.sum()] @ query.T
+        costs = costs.T.take(rows.T, axis=1).transpose(2, 0, 1)
+        return np.clip(open_ended_costs(costs, counts, _SKIP_COST), 0, _SKIP_COST)
+
+    def mutual_distances(self) -> Array:
+        """From each to each. The warping treats both sides alike, so each pair is matched once."""
+        ends, distances = np.cumsum(self._counts), np.zeros((len(self._counts),) * 2)
+        for at in range(1, len(ends)):
+            distances[at, :at] = self.distances(self._frames[ends[at - 1] : ends[at]], at)
+        return distances + distances.T

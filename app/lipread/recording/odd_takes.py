@@ -39,10 +39,8 @@ class Likeness:
 
 
 def distances_between(model: Model, takes: Sequence[Lesson]) -> Array:
-    """From each take to each, made symmetric."""
-    templates = Templates(model, takes)
-    distances = np.array([templates.distances(take.utterance) for take in takes])
-    return (distances + distances.T) / 2
+    """From each take to each."""
+    return Templates(model, takes).mutual_distances()
 
 
 def likenesses(distances: Array, prompts: Sequence[str]) -> list[Likeness]:

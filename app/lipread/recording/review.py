@@ -1,13 +1,12 @@
 """The list of a corpus's takes and what is wrong with each, which is found out bit by bit."""
 
 import threading
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from math import ceil
 from typing import TypeAlias
-
-import numpy as np
 
 from lipread.corpus.recorded import RecordedCorpus
 from lipread.corpus.stored_take import Speaker, StoredTake
@@ -20,9 +19,9 @@ ANY_PROBLEM, REJECTED, TRIMMED = "any problem", "rejected", "trimmed by hand"
 NOT_KEPT = "not kept"
 UNLIKE, DAMAGED = "unlike the other takes", "damaged files"
 
-# Each take is compared with those of up to this many prompts, since the work grows with the
-# square. The rule was measured with as many.
-_PROMPTS_COMPARED = 20
+# Each take is compared with up to this many prompts, and this many takes of each, since the work
+# grows with the square. The rule was measured with as many.
+_PROMPTS_COMPARED, _TAKES_COMPARED = 20, 10
 
 Key: TypeAlias = tuple[str, str]
 
@@ -187,7 +186,16 @@ def _compare(
 
 
 def _groups(takes: list[StoredTake]) -> list[list[StoredTake]]:
-    """The takes, in even shares of their prompts."""
-    prompts = sorted({take.slot.prompt for take in takes})
-    shares = np.array_split(prompts, ceil(len(prompts) / _PROMPTS_COMPARED)) if prompts else []
-    return [[take for take in takes if take.slot.prompt in share] for share in shares]
+    """The takes, in even shares of their prompts and of their take numbers."""
+    by_prompt = _shares({take.slot.prompt for take in takes}, _PROMPTS_COMPARED)
+    by_number = _shares({take.slot.take for take in takes}, _TAKES_COMPARED)
+    groups = defaultdict(list)
+    for take in takes:
+        groups[by_prompt[take.slot.prompt], by_number[take.slot.take]].append(take)
+    return list(groups.values())
+
+
+def _shares(numbers: set[int], most: int) -> dict[int, int]:
+    """Which share each falls in, when they are cut in order into even shares of up to `most`."""
+    count = ceil(len(numbers) / most)
+    return {number: at * count // len(numbers) for at, number in enumerate(sorted(numbers))}

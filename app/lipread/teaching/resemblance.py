@@ -1,6 +1,7 @@
 """Which commands look alike on the lips: by a person's takes, or else by their spelling."""
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -38,13 +39,22 @@ def look_alike_takes(
     Only the nearest is named: takes that differ among themselves would seem like many.
     """
     groups = by_label(lesson for lesson in lessons if lesson.label != NOT_A_COMMAND)
-    compared = [take for takes in groups.values() for take in takes[-_COMPARED_TAKES:]]
-    templates, owners = Templates(model, compared), np.array([take.label for take in compared])
-    for label in (label for label in groups if label in labels and len(groups[label]) > 1):
-        own = np.flatnonzero(owners == label)
-        distances = np.array([templates.distances(compared[index].utterance) for index in own])
+    names, compared = list(groups), [takes[-_COMPARED_TAKES:] for takes in groups.values()]
+    wanted = [at for at, name in enumerate(names) if name in labels and len(groups[name]) > 1]
+    if not wanted or len(names) < 2:
+        return
+    templates = Templates(model, list(chain(*compared)))
+    firsts = np.cumsum([0, *map(len, compared)])
+    # For most of the labels, it is quicker to match every pair once.
+    mutual = templates.mutual_distances() if 2 * len(wanted) > len(names) else None
+    for at in wanted:
+        own = np.arange(firsts[at], firsts[at + 1])
+        if mutual is None:
+            distances = np.array([templates.distances(take.utterance) for take in compared[at]])
+        else:
+            distances = mutual[own]
         distances[np.arange(len(own)), own] = np.inf
-        nearest = {name: np.median(distances[:, owners == name].min(axis=1)) for name in groups}
-        limit = _LOOK_ALIKE_RATIO * nearest.pop(label)
-        if nearest and min(nearest.values()) < limit:
-            yield label, min(nearest, key=nearest.__getitem__)
+        nearest = np.median(np.minimum.reduceat(distances, firsts[:-1], axis=1), axis=0)
+        limit, nearest[at] = _LOOK_ALIKE_RATIO * nearest[at], np.inf
+        if nearest.min() < limit:
+            yield names[at], names[nearest.argmin()]

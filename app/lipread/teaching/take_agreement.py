@@ -35,11 +35,10 @@ def agreeing_majority(model: Model, takes: Sequence[Lesson]) -> list[Lesson]:
 def _unlikeness(model: Model, takes: Sequence[Lesson]) -> Array:
     """For each pair of takes, their distance over the most that two of one command may have."""
     templates, reader = Templates(model, takes), Reader(model)
-    distances = np.array([templates.distances(take.utterance) for take in takes])
     readings = [reader.read(take.utterance) for take in takes]
     labels = np.array([reading.label for reading in readings])
     accepted = np.array([reading.accepted for reading in readings])
     # Short commands can lie close together. Where the model tells two apart, they must be closer.
     told_apart = np.outer(accepted, accepted) & (labels[:, None] != labels)
     limits = templates.matching.usual_spread, templates.matching.farthest_fellow
-    return (distances + distances.T) / 2 / np.where(told_apart, *limits)
+    return templates.mutual_distances() / np.where(told_apart, *limits)
