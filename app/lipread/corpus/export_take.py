@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import av
+import cv2
 import numpy as np
 from PIL import Image
 
@@ -86,7 +87,7 @@ def _write(folder: Path, take: StoredTake, places: ExportPaths) -> ExportedTake:
 def _write_frames(folder: Path, frames: Iterable[Frame]) -> None:
     folder.mkdir()
     for count, frame in enumerate(frames, 1):
-        picture = Image.fromarray(frame.image[..., ::-1])
+        picture = Image.fromarray(cv2.cvtColor(frame.image, cv2.COLOR_BGR2RGB))
         picture.save(folder / f"color_{count:03}.jpg", quality=_JPEG_QUALITY)
 
 

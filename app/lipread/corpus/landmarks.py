@@ -1,6 +1,7 @@
 """The face's points throughout a recorded take, margins included."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 
@@ -38,8 +39,11 @@ class Landmarks:
     def face_at(self, time: float) -> Face:
         """A blend of the faces that were tracked before and after that moment."""
         position = np.array(np.interp(time, self.times, np.arange(len(self.times))))
-        parts = (np.array([getattr(face, part) for face in self.faces]) for part in PARTS)
-        return Face(*(interpolate(points, position) for points in parts))
+        return Face(*(interpolate(points, position) for points in self._parts))
+
+    @cached_property
+    def _parts(self) -> list[Array]:
+        return [np.array([getattr(face, part) for face in self.faces]) for part in PARTS]
 
     def motion(self) -> Array:
         """How far the lips moved to reach each frame, as the silence gate measures it."""
