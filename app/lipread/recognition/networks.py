@@ -1,7 +1,6 @@
 """The neural networks, as ONNX Runtime runs them."""
 
 import os
-import threading
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -89,13 +88,11 @@ class SoundsOutput(NamedTuple):
 class SoundsNetwork(OnnxNetwork):
     """Reads visemes from an utterance of any length, at the speaker's own pace."""
 
-    def __init__(self, graph: bytes) -> None:
-        super().__init__(graph)
-        self._thread = threading.local()
+    _latest: tuple[Utterance, SoundsOutput] | None = None
 
     def __call__(self, utterance: Utterance) -> SoundsOutput:
         # Classifiers, typed commands and lessons all ask about the same utterance in turn.
-        latest = getattr(self._thread, "latest", None)
+        latest = self._latest
         if latest is None or latest[0] is not utterance:
             patches, aspects, widths = utterance.evenly(round(utterance.length) + _EXTRA_FRAMES)
             outputs = self.run(
@@ -104,5 +101,5 @@ class SoundsNetwork(OnnxNetwork):
                 aspects=np.stack([aspects, aspects]),
                 widths=np.stack([widths, widths]),
             )
-            latest = self._thread.latest = utterance, SoundsOutput(*outputs)
+            latest = self._latest = utterance, SoundsOutput(*outputs)
         return latest[1]

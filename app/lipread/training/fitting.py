@@ -19,6 +19,7 @@ from lipread.recognition.model import Classifiers
 from lipread.training.calibrating import Predictions
 from lipread.training.data.examples import OTHER, Examples
 from lipread.training.data.splits import Split
+from lipread.training.describing import describe
 from lipread.training.fold_result import FoldResult
 from lipread.training.heads import fit_head
 from lipread.training.pretraining_facts import bundled_pretrained
@@ -27,7 +28,6 @@ from lipread.training.recipe import Recipe
 from lipread.training.shape_regression import fit_regressor, labelled_patches
 from lipread.training.shared_fits import (
     SharedFit,
-    describe,
     fit_shared,
     keeps_classifiers,
     tested_rows,

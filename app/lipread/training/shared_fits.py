@@ -1,8 +1,6 @@
 """Fits the classifiers that see an example alike in every split, and so describe it only once."""
 
-import threading
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -10,14 +8,14 @@ import numpy as np
 
 from lipread.arrays import Array
 from lipread.memory import release_freed_memory
-from lipread.recognition.backbone import Backbone
 from lipread.recognition.classifiers.base import Classifier, LinearClassifier
 from lipread.recognition.classifiers.registry import CLASSIFIERS
 from lipread.recognition.classifiers.sounds import SoundsClassifier
 from lipread.tracking.utterance import Utterance
 from lipread.training.data.examples import OTHER, Examples
 from lipread.training.data.splits import Split
-from lipread.training.feature_table import FeatureTable, halved
+from lipread.training.describing import describe, describe_all
+from lipread.training.feature_table import FeatureTable
 from lipread.training.heads import fit_head
 from lipread.training.progress import report
 from lipread.training.recipe import Recipe
@@ -48,10 +46,11 @@ def fit_shared(
         elif kind is SoundsClassifier and not recipe.tunes_networks:
             sounds = SoundsClassifier.for_labels(recipe.base, examples.labels)
             describers[name] = sounds.scores  # it learns nothing from takes
-    if describers:
-        report(f"Describing {len(examples.takes)} takes and their variants")
-    tables = _describe_all(describers, utterances)
     fits: list[dict[str, SharedFit]] = [{} for _ in splits]
+    if not describers:
+        return fits
+    report(f"Describing {len(examples.takes)} takes and their variants")
+    tables = describe_all(describers, utterances)
     # The largest first, so that its memory is free for the others' work.
     for name in sorted(tables, key=lambda name: -tables[name].nbytes):
         if issubclass(kind := CLASSIFIERS[name], LinearClassifier):
@@ -64,10 +63,6 @@ def fit_shared(
             own[name] = fit
         release_freed_memory()
     return fits
-
-
-def describe(kind: type[LinearClassifier], backbone: Backbone, utterance: Utterance) -> Array:
-    return halved(kind.describe(utterance, backbone))
 
 
 def training_rows(kind: type[LinearClassifier], examples: Examples, takes: Array) -> Array:
@@ -87,26 +82,6 @@ def tested_rows(examples: Examples, split: Split, recipe: Recipe) -> Array:
 def keeps_classifiers(split: Split, recipe: Recipe) -> bool:
     """A fold on borrowed networks is there only for its scores, and a protocol may have many."""
     return recipe.tunes_networks or not split.test.any()
-
-
-def _describe_all(
-    describers: Mapping[str, Callable[[Utterance], Array]], utterances: Sequence[Utterance]
-) -> dict[str, Array]:
-    """A row for each utterance. All describe one in turn, and so share the sounds network's run."""
-    firsts = {name: describer(utterances[0]) for name, describer in describers.items()}
-    tables = {n: np.empty((len(utterances), len(row)), row.dtype) for n, row in firsts.items()}
-
-    # Networks run outside the interpreter's lock. The other features are many short steps, and
-    # threads that take those in turn are quicker than threads that fight for it at every step.
-    turn = threading.Lock()
-
-    def fill(index: int) -> None:
-        for name, describer in describers.items():
-            with nullcontext() if CLASSIFIERS[name].uses_networks else turn:
-                tables[name][index] = describer(utterances[index])
-
-    list(in_threads(fill, range(len(utterances))))
-    return tables
 
 
 def _fit_on_each(
