@@ -6,6 +6,7 @@ from collections.abc import Generator, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
+from typing import cast
 
 import av
 import cv2
@@ -75,6 +76,7 @@ class VideoFile:
             return av.open(
                 str(self.path.absolute()),
                 container_options={"protocol_whitelist": "file"},
+                metadata_errors="ignore",
             )
         except FileNotFoundError:
             raise SourceError(f"{self.name}: no such file") from None
@@ -92,9 +94,9 @@ class VideoFile:
             holds = "sound only, and no video" if container.streams.audio else "no video"
             raise SourceError(f"{self.name}: the file holds {holds}")
         stream = self._first_moving(tracks) if len(tracks) > 1 else tracks[0]
-        if stream.cctx is None:
+        if stream.codec_context is None:
             raise SourceError(f"{self.name}: the video's format is not supported")
-        refuse_above_8k(self.name, stream.cctx.width, stream.cctx.height)
+        refuse_above_8k(self.name, stream.codec_context.width, stream.codec_context.height)
         self.duration = _stated_length(container, stream)
         return stream
 
@@ -138,7 +140,7 @@ class VideoFile:
 
 def _is_joinable(container: InputContainer) -> bool:
     """Whether files of this format, such as MPEG-TS, may be put end to end."""
-    return bool(container.format.flags & Flags.ts_discont.value)
+    return bool(container.format.flags & cast(int, Flags.ts_discont.value))
 
 
 def _skip_ahead(

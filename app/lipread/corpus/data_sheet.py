@@ -49,7 +49,9 @@ def _size_and_rate(video: Path) -> tuple[str, float]:
     """As they were recorded, which need not be what the camera was asked for."""
     with av.open(str(video.absolute())) as container:
         stream = container.streams.video[0]
-        return f"{stream.cctx.width}x{stream.cctx.height}", float(stream.average_rate or 0)
+        return f"{stream.codec_context.width}x{stream.codec_context.height}", float(
+            stream.average_rate or 0
+        )
 
 
 def _distinct(texts: Iterable[str]) -> str:

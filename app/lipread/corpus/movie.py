@@ -24,7 +24,7 @@ class MovieWriter:
         self._container = av.open(str(path.absolute()), "w", format="mp4")
         self._began, self._last_tick = first.time, -1
         self._video = self._container.add_stream("libx264", round(fps), _X264_OPTIONS)
-        self._codec = codec = self._video.cctx
+        self._codec = codec = self._video.codec_context
         # H.264 halves the colours' resolution, so it wants even sides.
         codec.height, codec.width = (side // 2 * 2 for side in first.image.shape[:2])
         codec.pix_fmt, codec.colorspace = "yuv420p", _BT601
