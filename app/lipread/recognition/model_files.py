@@ -5,14 +5,12 @@ import io
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from importlib.resources import files
-from mmap import ACCESS_READ, mmap
 from pathlib import Path
 
 import numpy as np
 
 from lipread.arrays import Array
 from lipread.errors import ModelError
-from lipread.memory import release_freed_memory
 from lipread.recognition.backbone import Backbone
 from lipread.recognition.calibration import (
     AGREEMENT,
@@ -113,9 +111,7 @@ def pack_classifiers(classifiers: Classifiers) -> tuple[ModelMetadata, dict[str,
     return metadata, contents | {_ARRAYS: packed.getvalue()}
 
 
-def unpack_classifiers(
-    metadata: ModelMetadata, contents: Mapping[str, bytes | mmap]
-) -> Classifiers:
+def unpack_classifiers(metadata: ModelMetadata, contents: Mapping[str, bytes]) -> Classifiers:
     """The inverse of `pack_classifiers`."""
     arrays = read_arrays(io.BytesIO(contents[_ARRAYS]))
     arrays |= {name: np.frombuffer(data, np.uint8) for name, data in contents.items()}
@@ -125,8 +121,8 @@ def unpack_classifiers(
         return {k.removeprefix(prefix): v for k, v in arrays.items() if k.startswith(prefix)}
 
     backbone = Backbone(
-        Encoder(bytes(contents[_ENCODER])),
-        VisemeScorer(SoundsNetwork(bytes(contents[_SOUNDS])), metadata.sounds, metadata.matching),
+        Encoder(contents[_ENCODER]),
+        VisemeScorer(SoundsNetwork(contents[_SOUNDS]), metadata.sounds, metadata.matching),
         ShapeRegressor.from_arrays(parameters("regressor")),
         metadata.encoder_speakers,
         metadata.window,
@@ -175,7 +171,6 @@ def load_model(folder: str | Path | None = None) -> Model:
         if isinstance(error.__cause__, KeyboardInterrupt):  # Ctrl+C during a library's import
             raise error.__cause__ from None
         raise ModelError(f"{folder} is damaged: its parts do not fit together") from error
-    release_freed_memory()  # ONNX Runtime copies the weights several times as it starts
     return model
 
 
@@ -211,27 +206,19 @@ def _load_format_1(folder: Path) -> Model:
     return Model(classifiers, calibration)
 
 
-def _read(folder: Path, checksums: Mapping[str, str]) -> dict[str, bytes | mmap]:
+def _read(folder: Path, checksums: Mapping[str, str]) -> dict[str, bytes]:
     """The model's files by name. A name that no model has is never opened."""
-    names = (name for name in MODEL_FILES if name in checksums)
-    return {name: _read_checked(folder / name, checksums[name]) for name in names}
-
-
-def _read_checked(path: Path, checksum: str) -> bytes | mmap:
-    """A bundled file is only mapped, so an engine that is not used takes no memory.
-
-    A user's own is read, since they may replace or delete it while the model is in use.
-    """
-    try:
-        with path.open("rb") as file:
-            if hashlib.file_digest(file, "sha256").hexdigest() != checksum:
-                raise ModelError(f"{path} is damaged: its checksum is not the one in {MANIFEST}")
-            if path.parent == bundled_folder():
-                return mmap(file.fileno(), 0, access=ACCESS_READ)
-            file.seek(0)
-            return file.read()
-    except OSError as error:
-        raise ModelError(f"{path}: {error.strerror}") from error
+    contents = {}
+    for name in (name for name in MODEL_FILES if name in checksums):
+        try:
+            contents[name] = (folder / name).read_bytes()
+        except OSError as error:
+            raise ModelError(f"{folder / name}: {error.strerror}") from error
+        if hashlib.sha256(contents[name]).hexdigest() != checksums[name]:
+            raise ModelError(
+                f"{folder / name} is damaged: its checksum is not the one in {MANIFEST}"
+            )
+    return contents
 
 
 def _read_a_blank_utterance(model: Model) -> None:

@@ -36,8 +36,6 @@ class OnnxNetwork:
         options = onnxruntime.SessionOptions()
         # A pool would save a millisecond on each word and then spin for many more.
         options.intra_op_num_threads = options.inter_op_num_threads = 1
-        # An arena would keep for good what the longest utterance needed, and is no quicker.
-        options.enable_cpu_mem_arena = options.enable_mem_pattern = False
         # A graph may name files that hold its weights. Ours never do, and none is found here.
         options.add_session_config_entry(_EXTERNAL_DATA_FOLDER, os.devnull)
         options.log_severity_level = _FATAL_ONLY  # errors are raised, and need not be printed too

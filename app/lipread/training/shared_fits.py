@@ -7,7 +7,6 @@ from functools import partial
 import numpy as np
 
 from lipread.arrays import Array
-from lipread.memory import release_freed_memory
 from lipread.recognition.classifiers.base import Classifier, LinearClassifier
 from lipread.recognition.classifiers.registry import CLASSIFIERS
 from lipread.recognition.classifiers.sounds import SoundsClassifier
@@ -17,6 +16,7 @@ from lipread.training.data.splits import Split
 from lipread.training.describing import describe, describe_all
 from lipread.training.feature_table import FeatureTable
 from lipread.training.heads import fit_head
+from lipread.training.memory import release_freed_memory
 from lipread.training.progress import report
 from lipread.training.recipe import Recipe
 from lipread.training.threads import in_threads
