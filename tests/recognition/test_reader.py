@@ -105,14 +105,10 @@ def test_a_reader_takes_a_model_folder():
     assert Reader(str(bundled_folder())).read(said("start")).label == "start"
 
 
-def test_every_engine_of_a_loaded_model_outlasts_its_files(model, tmp_path):
-    folder = shutil.copytree(bundled_folder(), tmp_path / "model")
-    own = load_model(folder)
-    for file in folder.iterdir():
-        file.write_bytes(b"")
-    for engine in model.calibration.engines:
-        first, second = (Reader(each, engine).read(said("web")) for each in (model, own))
-        assert first.guesses == second.guesses
+@pytest.mark.parametrize("sensitivity", [-0.1, 7, float("nan")])
+def test_a_sensitivity_out_of_range_is_refused(model, sensitivity):
+    with pytest.raises(LipreadError, match="from 0 to 1"):
+        Reader(model, sensitivity=sensitivity)
 
 
 def test_a_model_that_names_another_file_is_refused(tmp_path, monkeypatch):

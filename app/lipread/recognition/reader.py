@@ -50,8 +50,8 @@ class Reader:
         typed: English words or phrases to read from their spelling.
 
     Raises:
-        LipreadError: The model does not load, has no such engine or command, or a typed word has
-            no known pronunciation.
+        LipreadError: The model does not load, has no such engine or command, a typed word has no
+            known pronunciation, or the sensitivity is out of range.
     """
 
     def __init__(
@@ -63,6 +63,8 @@ class Reader:
         sensitivity: float = 0.5,
         typed: Sequence[str] = (),
     ) -> None:
+        if not 0 <= sensitivity <= 1:
+            raise ChoiceError(f"The sensitivity must be from 0 to 1, not {sensitivity}.")
         self.model = model = model if isinstance(model, Model) else load_model(model)
         calibration = model.calibration
         if engine not in calibration.engines:
