@@ -58,4 +58,4 @@ def test_one_odd_take_is_named_and_the_rest_are_learned(teach):
 def test_a_damaged_lesson_is_named_and_teaching_goes_on(teach):
     (Profiles().create("Me").folder / "takes" / "empty.npz").touch()
     result = teach(["web"])
-    assert "empty.npz" in result.stderr and "Added 1 takes" in result.stdout
+    assert "empty.npz" in result.stderr and "Added 1 take." in result.stdout

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from lipread.cli import options
+from lipread.plurals import counted
 
 
 @click.command()
@@ -34,10 +35,10 @@ def teach(
     _warn("Left out", takes.left_out)
     lessons = learner.lessons()
     commands = {lesson.label for lesson in lessons if lesson.label}
-    total = f"{len(lessons)} takes of {len(commands)} commands"
-    click.echo(f"Added {len(added)} takes. “{learner.name}” has {total}.")
+    total = f"{counted(len(lessons), 'take')} of {counted(len(commands), 'command')}"
+    click.echo(f"Added {counted(len(added), 'take')}. “{learner.name}” has {total}.")
     if takes.displaced:
-        click.echo(f"{len(takes.displaced)} older takes gave way to them.")
+        click.echo(f"{counted(len(takes.displaced), 'older take')} gave way to them.")
     sys.exit(bool(takes.left_out))
 
 

@@ -98,7 +98,7 @@ def test_a_refresh_takes_one_take_at_a_time_and_goes_back_to_reading(window, mou
 def test_new_talk_can_be_given_and_leaves_actions_off(window, page, mouth, monkeypatch):
     monkeypatch.setattr("lipread.teaching.counter_examples.TALK_SECONDS", 0.8)
     session = window.session
-    session.lesson_book.learn([Lesson("next", said("next")), Lesson("", said("web"))])
+    session.lesson_book.learn([Lesson("next", said("next"))])
     page.overview.commands.choose([""])
     click(page, "Teach it my talk")
     for _ in range(4):  # a busy machine drops frames, and more talk is then needed

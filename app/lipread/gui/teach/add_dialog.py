@@ -7,10 +7,11 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from shiboken6 import isValid
 
 from lipread.errors import ChoiceError
-from lipread.gui.teach.wording import counted, quoted, time_needed
+from lipread.gui.teach.wording import quoted, time_needed
 from lipread.gui.widgets.controls import Dialog, button, label, named, primary, title
 from lipread.gui.widgets.layouts import STRETCH, column, row
 from lipread.gui.widgets.messages import showing_errors
+from lipread.plurals import counted
 from lipread.session.commands import add_typed, all_commands
 from lipread.session.session import Session
 from lipread.teaching.enrolment import TAKES

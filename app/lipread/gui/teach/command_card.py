@@ -10,10 +10,11 @@ from PySide6.QtWidgets import QInputDialog, QSizePolicy, QWidget
 from lipread.actions.bindings import ACTION_KINDS
 from lipread.gui.teach.first_steps import FirstSteps
 from lipread.gui.teach.takes_view import TakesView
-from lipread.gui.teach.wording import counted, quoted
+from lipread.gui.teach.wording import quoted
 from lipread.gui.widgets.controls import button, capitalised, label, primary, quiet
 from lipread.gui.widgets.layouts import STRETCH, card, column, row
 from lipread.gui.widgets.messages import confirm, showing_errors
+from lipread.plurals import counted
 from lipread.recognition.lesson import NOT_A_COMMAND, Lesson
 from lipread.session.commands import built_in_commands, remove_command, rename_command
 from lipread.session.modes.teaching import TeachingMode
@@ -64,7 +65,7 @@ class CommandCard(QWidget):
         if takes:
             self.first_steps.hide()  # first, so that the two never show at once
         self.takes.setVisible(bool(takes))
-        self.first_steps.setVisible(not takes)
+        self.first_steps.setVisible(not takes and only != NOT_A_COMMAND)
         self._delete.setVisible(bool(takes))
         self._teach.setVisible(bool(labels))
         self._rename.setVisible(only in own)

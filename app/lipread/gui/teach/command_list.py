@@ -7,9 +7,9 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from lipread.gui.teach.command_card import COUNTER_EXAMPLES
-from lipread.gui.teach.wording import counted
 from lipread.gui.theme import colours, icon
 from lipread.gui.widgets.controls import capitalised
+from lipread.plurals import counted
 from lipread.recognition.lesson import NOT_A_COMMAND
 from lipread.session.commands import all_commands, built_in_commands
 from lipread.session.session import Session
@@ -43,8 +43,8 @@ class CommandList(QListWidget):
     def refresh(self, with_look_alikes: Collection[str]) -> None:
         takes = Counter(lesson.label for lesson in self._session.lesson_book.lessons)
         built_in = built_in_commands(self._session)
-        labels = all_commands(self._session) + [NOT_A_COMMAND] * (NOT_A_COMMAND in takes)
-        labels.sort(key=lambda name: name in built_in and name not in takes)
+        labels = [*all_commands(self._session), NOT_A_COMMAND]
+        labels.sort(key=lambda name: name in (*built_in, NOT_A_COMMAND) and name not in takes)
         chosen, has_changed = self.chosen, labels != self.labels
         if has_changed:
             with QSignalBlocker(self):
@@ -60,6 +60,8 @@ class CommandList(QListWidget):
         theme = colours()
         if takes:
             note, mark = counted(takes, "take"), icon("circle-check", theme.success)
+        elif name == NOT_A_COMMAND:
+            note, mark = "Not taught", icon("circle-dashed", theme.muted)
         else:
             kind = "Built in" if name in built_in_commands(self._session) else "Typed"
             note, mark = f"{kind}, not taught", icon("circle-dashed", theme.muted)

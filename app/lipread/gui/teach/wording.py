@@ -1,16 +1,13 @@
-"""How the Teach page words counts, times and lists of commands."""
+"""How the Teach page words times and lists of commands."""
 
 from collections.abc import Sequence
 
 from lipread.gui.widgets.controls import capitalised
+from lipread.plurals import counted
 from lipread.teaching.enrolment import SECONDS_PER_TAKE
 
 _NAMED_COMMANDS = 3  # more would crowd a sentence
 _ROUNDED_TO = 5  # seconds
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def time_needed(takes: int, extra_seconds: float = 0) -> str:
