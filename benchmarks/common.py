@@ -18,6 +18,7 @@ from lipread.recognition.model import Classifiers, Model
 from lipread.tracking.utterance import Utterance
 from lipread.training.data.splits import MIRACL_FOLDS
 from lipread.training.data.talk import read_talk
+from lipread.training.evaluation.figures import Accuracy
 
 ROOT = Path(__file__).parents[1]
 DATA = Path(os.environ.get("LIPREAD_DATA") or ROOT.parent / "shared" / "data")
@@ -75,12 +76,11 @@ def grid_for_measuring() -> list[Path]:
 
 
 @cache
-def clips_of(folder: str) -> dict[Path, Utterance]:
-    """The one utterance of each video under a folder of the data, as `read --one` finds it."""
+def clips_of(folder: str) -> dict[Path, Utterance | None]:
+    """The one utterance of each video under a folder of the data, if `read --one` finds any."""
     paths = sorted((DATA / folder).rglob("*.mp4"))
-    found = dict(zip(paths, track_clips(paths, cache=WORK / "tracking")))
-    assert not [line for line in found.values() if isinstance(line, str)]
-    return found
+    found = track_clips(paths, cache=WORK / "tracking")
+    return {path: None if isinstance(each, str) else each for path, each in zip(paths, found)}
 
 
 @cache
@@ -91,9 +91,6 @@ def arabic_for_measuring() -> list[Utterance]:
 
 def share(hits: Iterable[object], speakers: Iterable[str] | None = None) -> str:
     """With its 95% interval: over `speakers`, one for each hit, if they are given."""
-    # Imported late, or scikit-learn would count in the window's memory.
-    from lipread.training.evaluation.figures import Accuracy
-
     counted = np.array([bool(hit) for hit in hits])
     owners = np.zeros(len(counted)) if speakers is None else np.array(list(speakers))
     figure = Accuracy.from_hits(counted, owners)

@@ -10,6 +10,7 @@ from lipread import Reader, load_model
 from lipread.tracking.utterance import Utterance
 
 _AMONG, _DRAWS = 20, 10
+_UNHEARD = False, False  # a clip in which no speech is found is neither right nor accepted
 _RESPELLED = {"mikhayla": "michaela", "teodora": "theodora"}  # the dictionary lacks these two
 
 
@@ -17,7 +18,7 @@ def said_in(path: Path) -> str:
     return path.name.split(".")[0].replace("_", " ")
 
 
-def among_twenty(clips: Sequence[tuple[str, Utterance]]) -> dict[str, float]:
+def among_twenty(clips: Sequence[tuple[str, Utterance | None]]) -> dict[str, float]:
     """Each clip against its own text and 19 of the others', in several seeded draws."""
     model, rng = load_model(), np.random.default_rng(0)
     texts, verdicts = sorted({text for text, _ in clips}), []
@@ -25,8 +26,8 @@ def among_twenty(clips: Sequence[tuple[str, Utterance]]) -> dict[str, float]:
         others = [other for other in texts if other != text]
         for _ in range(_DRAWS if len(texts) > _AMONG else 1):
             typed = sorted([text, *rng.choice(others, _AMONG - 1, replace=False).tolist()])
-            reading = Reader(model, vocabulary="typed", typed=typed).read(utterance)
-            verdicts.append((reading.label == text, reading.accepted))
+            reading = utterance and Reader(model, vocabulary="typed", typed=typed).read(utterance)
+            verdicts.append((reading.label == text, reading.accepted) if reading else _UNHEARD)
     right, accepted = np.transpose(verdicts)
     return {
         "clips": len(clips),

@@ -10,7 +10,6 @@ from contextlib import contextmanager
 
 import cv2
 import numpy as np
-import psutil
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
@@ -39,7 +38,6 @@ main()
 
 @contextmanager
 def open_window(size: tuple[int, int], fps: float = 30) -> Iterator[tuple[Window, Scene]]:
-
     scene = Scene(size, fps)
     cv2.VideoCapture = scene.open_camera
     forget_opencvs_qt()
@@ -54,7 +52,6 @@ def open_window(size: tuple[int, int], fps: float = 30) -> Iterator[tuple[Window
 
 
 def wait(seconds: float) -> None:
-
     QTimer.singleShot(round(1000 * seconds), (loop := QEventLoop()).quit)
     loop.exec()
 
@@ -70,25 +67,18 @@ def start() -> Figures:
 
 
 def live() -> Figures:
-    """30 seconds with a command every three, in a window of 1280x720"""
+    """ten commands at 720p, with a timer that should tick every 5 ms on the window's thread"""
     with open_window((1280, 720)) as (window, scene):
         window.session.play_camera()
         scene.say("next", after=3)
         wait(5)
-        stamps: list[float] = []
-        window.bridge.frame.connect(lambda: stamps.append(time.perf_counter()))
-        painted, used = window.page.video.frames_painted, time.process_time()
+        ticks: list[float] = []
+        QTimer(window, interval=5, timeout=lambda: ticks.append(time.perf_counter())).start()
         for _ in range(10):
             scene.say("next", after=1)
             wait(3)
-        seconds = stamps[-1] - stamps[0]
         figures: Figures = {
-            "frames a second": min(window.page.video.frames_painted - painted, len(stamps))
-            / seconds,
-            "share of one core": (time.process_time() - used) / seconds,
-            "longest wait for a frame, ms": 1000 * np.diff(stamps).max(),
-            "MB, less the fake's pictures": (psutil.Process().memory_info().rss - scene.bytes)
-            >> 20,
+            "longest wait for the window, ms": 1000 * np.diff(ticks).max(),
             "commands read": len(window.session.history.entries) - 1,
         }
         began = time.perf_counter()

@@ -10,7 +10,7 @@ from cv2_enumerate_cameras import CameraInfo
 
 from lipread.capture.synthetic import load_synthetic_face, widened
 
-MJPG = cv2.VideoWriter.fourcc(*"MJPG")
+MJPG, YUYV = cv2.VideoWriter.fourcc(*"MJPG"), cv2.VideoWriter.fourcc(*"YUYV")
 
 
 class Scene:
@@ -28,14 +28,11 @@ class Scene:
         self.cameras = {}
         """Names by device path, in the system's order. With none listed, any number opens."""
         self.numbers_opened, self.fps_sent = [], None
-        self.warm_up, self.empty_buffers, self.monochrome = 0.0, 0, False
+        self.warm_up, self.damaged_buffers, self.monochrome = 0.0, [], False
+        self.offers_mjpg, self._last_jpeg = True, (None, None)
 
     def say(self, command, after=0.0):
         self.command, self.began = command, time.perf_counter() + after
-
-    @property
-    def bytes(self):
-        return sum(picture.nbytes for picture in self._still.values())
 
     def open_camera(self, number, back_end=None):
         kinds = {"Linux": V4L2Capture, "Windows": DirectShowCapture, "Darwin": AVFoundationCapture}
@@ -58,6 +55,11 @@ class Scene:
             )
             self._still[key] = widened(face, size)
         return self._still[key]
+
+    def compressed(self, picture):
+        if self._last_jpeg[0] is not picture:
+            self._last_jpeg = picture, cv2.imencode(".jpg", picture)[1].reshape(1, -1)
+        return self._last_jpeg[1]
 
 
 class FakeCapture:
@@ -110,14 +112,27 @@ class FakeCapture:
 class V4L2Capture(FakeCapture):
     """After cap_v4l.cpp."""
 
+    _decodes = True
+
+    def set(self, setting, value):
+        if setting == cv2.CAP_PROP_CONVERT_RGB:
+            self._decodes = bool(value)
+        return super().set(setting, value)
+
     def get(self, setting):
+        if setting == cv2.CAP_PROP_FOURCC:
+            return float(MJPG if self._compressed and self._scene.offers_mjpg else YUYV)
         return 1000 * self._due if setting == cv2.CAP_PROP_POS_MSEC else 0.0
 
     def retrieve(self):
-        if self._scene.empty_buffers:
-            self._scene.empty_buffers -= 1
-            cv2.imdecode(np.empty(0, np.uint8), cv2.IMREAD_COLOR)
-        return super().retrieve()
+        if self._scene.damaged_buffers:
+            buffer = np.frombuffer(self._scene.damaged_buffers.pop(), np.uint8)
+            return True, cv2.imdecode(buffer, cv2.IMREAD_COLOR) if self._decodes else buffer[None]
+        _, picture = super().retrieve()
+        if self._decodes:
+            return True, picture
+        assert self.get(cv2.CAP_PROP_FOURCC) == MJPG, "these bytes would be no JPEG"
+        return True, self._scene.compressed(picture)
 
 
 class DirectShowCapture(FakeCapture):

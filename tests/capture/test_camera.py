@@ -97,9 +97,34 @@ def test_a_slow_start_is_waited_for(scene):
     assert len(take(1, "camera:0")) == 1
 
 
-def test_an_empty_jpeg_is_passed_over(scene):
-    scene.empty_buffers = 2
-    assert len(take(1, "camera:0")) == 1 and scene.empty_buffers == 0
+@pytest.mark.parametrize("offers_mjpg", [True, False])
+def test_an_empty_picture_is_passed_over(scene, offers_mjpg):
+    scene.offers_mjpg, scene.damaged_buffers = offers_mjpg, [b"", b""]
+    [frame] = take(1, "camera:0")
+    assert frame.image.shape == (480, 800, 3) and not scene.damaged_buffers
+
+
+def test_a_picture_that_proves_damaged_is_replaced_by_the_last_good_one(scene):
+    with closing(open_source("camera:0").frames()) as frames:
+        good = next(frames)
+        scene.damaged_buffers = [b"no JPEG"]
+        assert np.array_equal(next(frames).image, good.image)
+
+
+def test_a_camera_that_sends_only_damage_is_lost(scene):
+    frames = open_source("camera:0").frames()
+    next(frames)
+    scene.damaged_buffers = [b"no JPEG"] * 1000
+    with pytest.raises(LipreadError, match="stopped sending"):
+        [frame.image for frame in frames]
+
+
+def test_a_draft_is_half_the_size_unless_somebody_needs_the_whole_picture(scene):
+    _, first, second = take(3, "camera:0")
+    draft, shrinkage = first.draft(3)
+    assert (draft.shape, shrinkage, first.size) == ((240, 400, 3), 2, (800, 480))
+    assert first.image.shape == (480, 800, 3)
+    assert second.draft(3)[0] is second.image
 
 
 def test_a_monochrome_camera_gives_three_channels(scene, on_system):

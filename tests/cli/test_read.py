@@ -106,7 +106,7 @@ def test_teaching_names_what_it_left_out(lipread, video, tmp_path):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         shutil.copy(video("stop"), tmp_path / name)
     result = lipread("teach", "--profile", "Me", tmp_path)
-    assert result.exit_code == 1 and "Added 1 takes" in result.stdout
+    assert result.exit_code == 1 and "Added 1 take." in result.stdout
     assert "loose.mp4: not in a folder" in result.stderr and "same video" in result.stderr
 
 

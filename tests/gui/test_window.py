@@ -154,3 +154,14 @@ def test_profiles_are_made_and_deleted_from_the_menu(window, until, monkeypatch)
     click(shown(window, QMessageBox), "Delete for good")
     until(lambda: window.profiles.text().endswith("none"))
     assert Profiles().scan() == ([], [])
+
+
+def test_a_minimised_window_is_sent_few_frames_and_still_reads(window, until, mouth):
+    times = []
+    window.bridge.frame.connect(lambda frame: times.append(frame.time))
+    window.showMinimized()
+    until(lambda: len(times) > 10)
+    assert times[-1] - times[-5] >= 1
+    assert mouth(window, "start").label == "start"
+    window.showNormal()
+    until(lambda: times[-1] - times[-5] < 0.5)

@@ -3,7 +3,7 @@ from queue import SimpleQueue
 
 import pytest
 
-from lipread import Reader, Reading, open_source
+from lipread import Frame, Reader, Reading, open_source
 from lipread.session.guidance import Guidance
 from lipread.session.pipeline import Pipeline
 from lipread.tracking.detector import TrackedFrame
@@ -16,7 +16,7 @@ def run(model):
     """Starts a pipeline. Returns it, and a function that waits for an event."""
     pipelines = []
 
-    def start(source, reader=None, listener=None):
+    def start(source, reader=None, listener=None, **options):
         events = SimpleQueue()
 
         def wait(wanted):
@@ -30,7 +30,7 @@ def run(model):
             if listener:
                 listener(event)
 
-        pipelines.append(Pipeline(open_source(source), reader or Reader(model), listen))
+        pipelines.append(Pipeline(open_source(source), reader or Reader(model), listen, **options))
         pipelines[-1].start()
         return pipelines[-1], wait
 
@@ -66,6 +66,21 @@ def test_a_lost_camera_is_shown_and_comes_back(run, scene):
     assert wait(final).label == "start"
     pipeline.stop()
     assert (scene.opened, scene.open_now) == (2, 0)
+
+
+def test_an_empty_room_is_hardly_shown_but_wholly_captured_and_a_newcomer_is_read(run, scene):
+    scene.occupied, shown, captured = False, [], []
+    _, wait = run("camera:0", listener=shown.append, capture=captured.append)
+    began = wait(lambda event: isinstance(event, TrackedFrame)).time + 2.5
+    ended = wait(lambda event: isinstance(event, TrackedFrame) and event.time > began + 2).time
+    shown_count, captured_count = (
+        sum(isinstance(each, Frame) and began < each.time < ended for each in events[:])
+        for events in (shown, captured)
+    )
+    assert 0 < 3 * shown_count < captured_count
+    scene.occupied = True
+    scene.say("start", after=1.5)
+    assert wait(final).label == "start"
 
 
 def test_a_slow_worker_drops_a_cameras_frames_and_counts_them(run, scene):

@@ -65,6 +65,15 @@ def test_twitches_around_a_word_that_is_marked_by_hand_are_left_out():
     assert gate.release().utterance.duration == pytest.approx(len(WORD) / RATE, abs=0.1)
 
 
+def test_a_faint_word_counts_only_when_it_is_marked_by_hand():
+    faint = [*rest(1), *[0.022, 0.0] * 4, *rest(1)]
+    assert not utterances(faint)
+    gate = Gate()
+    gate.press()
+    feed(gate, faint)
+    assert gate.release()
+
+
 def test_a_soft_ending_after_a_short_hold_is_kept():
     [word] = utterances([*rest(1), *WORD, *rest(0.27, 0.05), 0.02, *rest(1)])
     assert word.duration > (len(WORD) + 4) / RATE
@@ -101,6 +110,13 @@ def test_the_final_cut_is_the_one_that_was_offered():
     offered, final = feed(Gate(), rest(1) + WORD + rest(1))
     assert (offered.final, final.final) == (False, True)
     assert offered.utterance is final.utterance
+
+
+def test_halting_talk_is_offered_only_at_its_first_pauses():
+    halting = [*[0.1, 0.2, 0.05, *rest(0.2, 0.05)] * 6, 0.2, 0]
+    segments = feed(Gate(), rest(1) + halting + rest(1))
+    assert [segment.final for segment in segments] == [False, False, False, True]
+    assert segments[-1].utterance.duration > 2.4
 
 
 def test_a_face_lost_briefly_is_bridged_and_a_face_gone_ends_the_word():

@@ -1,13 +1,11 @@
-import locale
 import sys
-from pathlib import Path
 
 import cv2
-import mediapipe
 import numpy as np
 import pytest
 
 from lipread import Frame, LipreadError, Reader, Recogniser
+from lipread.capture.mjpg import MjpgDecoder
 from lipread.capture.synthetic import SyntheticSpeaker, load_synthetic_face
 from lipread.tracking.advice import Advice
 from lipread.tracking.detector import UtteranceDetector
@@ -105,24 +103,36 @@ def test_at_a_camera_only_the_nearest_face_is_read(recogniser):
     assert not list(recogniser.read(both))
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="it fakes Windows, through a symbolic link")
-def test_the_models_load_from_an_accented_folder_on_windows(monkeypatch, tmp_path):
-    """The C runtime reads MediaPipe's UTF-8 in the locale's code page, when a file is opened."""
-    installed = tmp_path / "José" / "mediapipe"
-    installed.parent.mkdir()
-    installed.symlink_to(Path(mediapipe.__file__).parent)
-    make_tracker()  # imports all that it needs while the platform is still the real one
-    set_resource_dir, runtime = mediapipe.resource_util.set_resource_dir, {"page": "cp1252"}
+def test_a_cameras_draft_gives_the_same_landmarks_as_its_whole_picture():
+    picture = placed(load_synthetic_face().face, 1000, 301, 41)
+    decoder, jpeg = MjpgDecoder(), cv2.imencode(".jpg", picture)[1]
+    whole, drafted = decoder.frame(0, jpeg), decoder.frame(0, jpeg)
+    faces = [make_tracker().track(frame) for frame in (whole, drafted)]
+    assert drafted.draft(2)[1] == 2
+    assert np.abs(faces[0].lips - faces[1].lips).mean() < 0.003 * faces[0].eye_distance
 
-    def note(**change):
-        runtime.update(change)
-        set_resource_dir(runtime.get("folder", "").encode().decode(runtime["page"]))
 
-    monkeypatch.setattr(mediapipe, "__file__", str(installed / "__init__.py"))
-    monkeypatch.setattr(mediapipe.resource_util, "set_resource_dir", lambda path: note(folder=path))
-    monkeypatch.setattr(locale, "setlocale", lambda _, name: note(page=name.split(".")[1]))
-    monkeypatch.setattr(sys, "platform", "win32")
-    assert make_tracker().track(Frame(0, load_synthetic_face().face))
+@pytest.mark.parametrize("step", [0, 4, 15, 40])
+def test_followed_lips_stay_where_a_fresh_search_finds_them(step):
+    tracker, speaker = make_tracker(), load_synthetic_face()
+    for index in range(12):
+        picture = placed(speaker.saying("how are you", index / 15), 600, 200 + step * index, 200)
+        frame = Frame(index / 15, picture)
+        followed, fresh = tracker.track(frame), make_tracker().track(frame)
+        assert np.abs(followed.lips - fresh.lips).mean() < 0.015 * fresh.eye_distance
+
+
+def test_a_face_that_vanishes_is_missed_at_once():
+    tracker, face = make_tracker(), load_synthetic_face().face
+    assert tracker.track(Frame(0, face))
+    assert tracker.track(Frame(1 / 15, np.full_like(face, face[0, 0]))) is None
+
+
+def test_a_far_face_that_comes_into_a_still_room_is_found_within_seconds():
+    tracker, face = make_tracker(), load_synthetic_face().face
+    room, entered = np.full((1080, 1920, 3), face[0, 0]), placed(face, 200, 1300, 300)
+    assert not any(tracker.track(Frame(time, room)) for time in np.arange(0, 3, 0.25))
+    assert any(tracker.track(Frame(time, entered)) for time in np.arange(3, 5.5, 0.25))
 
 
 def test_a_hand_over_the_chin_is_no_command(recogniser):

@@ -12,10 +12,12 @@ import cv2
 from lipread.arrays import Array
 from lipread.capture.camera_list import back_end, find_camera, list_cameras
 from lipread.capture.frame import Frame, refuse_above_8k
+from lipread.capture.mjpg import MjpgDecoder
 from lipread.errors import SourceError
 
 PREFIX = "camera:"
 
+_MJPG = cv2.VideoWriter.fourcc(*"MJPG")
 # Time without a picture before a camera counts as lost. Cameras fail a few reads when they
 # change exposure, and many more while the sensor powers up. The values are judgements.
 _FRAME_TIMEOUT_SECONDS, _FIRST_FRAME_TIMEOUT_SECONDS = 1.0, 5.0
@@ -96,7 +98,7 @@ class Camera:
 
     def _ask_for_mode(self, device: cv2.VideoCapture) -> None:
         # Uncompressed, USB 2 carries 720p at only ten frames a second.
-        compression = (cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+        compression = (cv2.CAP_PROP_FOURCC, _MJPG)
         width = (cv2.CAP_PROP_FRAME_WIDTH, self.mode.width)
         height = (cv2.CAP_PROP_FRAME_HEIGHT, self.mode.height)
         rate = (cv2.CAP_PROP_FPS, self.mode.fps)
@@ -110,26 +112,37 @@ class Camera:
             device.set(setting, value)
 
     def _stream(self, device: cv2.VideoCapture) -> Generator[Frame, None, None]:
+        make_frame = MjpgDecoder().frame if _leave_undecoded(device) else _decoded_frame
         captured = self.epoch
         deadline = time.perf_counter() + _FIRST_FRAME_TIMEOUT_SECONDS
         while time.perf_counter() < deadline:
-            if (image := _next_picture(device)) is None:
+            picture = _next_picture(device)
+            captured = _capture_time(device, after=captured)
+            if picture is None or not (frame := make_frame(captured - self.epoch, picture)):
                 time.sleep(_RETRY_SECONDS)
                 continue
-            refuse_above_8k(self._name_in_errors, image.shape[1], image.shape[0])
-            captured = _capture_time(device, after=captured)
-            yield Frame(captured - self.epoch, image)
+            refuse_above_8k(self._name_in_errors, *frame.size)
+            yield frame
             deadline = time.perf_counter() + _FRAME_TIMEOUT_SECONDS
         raise SourceError(f"{self._name_in_errors}: the camera stopped sending pictures")
 
 
+def _leave_undecoded(device: cv2.VideoCapture) -> bool:
+    """Ask for the camera's own JPEG pictures. Elsewhere than on Linux, the system decodes them."""
+    is_mjpg = back_end() == cv2.CAP_V4L2 and device.get(cv2.CAP_PROP_FOURCC) == _MJPG
+    return is_mjpg and device.set(cv2.CAP_PROP_CONVERT_RGB, 0)
+
+
 def _next_picture(device: cv2.VideoCapture) -> Array | None:
     # Not `read`, which ignores a failed `retrieve`: on Windows, it never notices an unplugging.
-    with suppress(cv2.error):  # the JPEG decoder raises on an empty buffer
-        delivered, image = device.retrieve() if device.grab() else (False, None)
-        if delivered and image is not None:
-            return cv2.cvtColor(image, cv2.COLOR_GRAY2BGR) if image.ndim == 2 else image
+    with suppress(cv2.error):  # OpenCV's own decoding raises on an empty buffer
+        delivered, picture = device.retrieve() if device.grab() else (False, None)
+        return picture if delivered else None
     return None
+
+
+def _decoded_frame(time: float, image: Array) -> Frame:
+    return Frame(time, cv2.cvtColor(image, cv2.COLOR_GRAY2BGR) if image.ndim == 2 else image)
 
 
 def _capture_time(device: cv2.VideoCapture, after: float) -> float:

@@ -22,6 +22,15 @@ class Frame:
     time: float
     image: Array
 
+    @property
+    def size(self) -> tuple[int, int]:
+        """Width and height. Asking for them never decodes a camera's picture."""
+        return self.image.shape[1], self.image.shape[0]
+
+    def draft(self, most_shrinkage: float) -> tuple[Array, int]:
+        """The picture, shrunk if that makes it cheaper to get, and by what factor it was."""
+        return self.image, 1
+
 
 class Source(Protocol):
     """A camera, a video, a folder of pictures or the synthetic speaker."""

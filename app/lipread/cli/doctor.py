@@ -121,7 +121,7 @@ def _check_camera() -> Finding:
     name = cameras.get(find_camera(which, cameras) or 0, "The camera")
     if advise_without_face(frames[-1]) is Advice.BLACK:
         return Finding(f"{name} sends black pictures.", "Open its cover, or add light.")
-    height, width, _ = frames[-1].image.shape
+    width, height = frames[-1].size
     rate = 1 / median(later.time - earlier.time for earlier, later in pairwise(frames))
     too_slow = "That is too slow to read lips well. Add light, or plug it in without a hub."
     fact = f"{name} sends {width}x{height} at {rate:.0f} fps."

@@ -242,6 +242,7 @@ def _live_readings(reader: Reader, camera: Source, one: bool, tracker: str) -> I
 
     ask_permission()
     pipeline, state = Pipeline(camera, reader, keep, tracker), State.OPENING
+    pipeline.pacing.is_watched = False
     pipeline.start()
     try:
         while True:

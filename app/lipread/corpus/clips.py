@@ -34,7 +34,7 @@ SOUND_FOLDER, LANDMARKS_FOLDER = "sound", "landmarks"
 """Beside the speakers of an export. They hold no clips."""
 MIRACL_GROUPS = {"words": WORDS, "phrases": PHRASES}
 
-_TRACKING_VERSION = 2  # raise it when tracking changes, so that old caches are passed over
+_TRACKING_VERSION = 3  # raise it when tracking changes, so that old caches are passed over
 _MIN_CLIPS_FOR_WORKERS = 40  # clips; starting a worker takes as long as tracking twenty
 _MAX_TAKE_NUMBER_DIGITS = 3  # a longer number in a name is taken for a date or a camera's count
 

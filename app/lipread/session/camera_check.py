@@ -33,7 +33,7 @@ class CameraCheck:
     def note_frame(self, frame: Frame) -> None:
         """Give it every frame, on any one thread."""
         self._times.append(frame.time)
-        self._frame_size = np.array(frame.image.shape[1::-1])
+        self._frame_size = np.array(frame.size)
 
     def checks(self, tracked: TrackedFrame | None, advice: Advice | None) -> tuple[Check, ...]:
         """`advice` is the steady one of `Guidance`. With no tracked frame, nothing is known."""

@@ -19,6 +19,7 @@ from lipread.errors import LipreadError, SourceError
 from lipread.recognition.reader import Reader
 from lipread.recognition.reading import Reading
 from lipread.recognition.stages import detect_all
+from lipread.session.pacing import Pacing
 from lipread.tracking.detector import TrackedFrame, UtteranceDetector
 from lipread.tracking.gate import Segment
 from lipread.tracking.status import State, Status
@@ -51,9 +52,11 @@ class Pipeline:
         listener: Callable[[Event], None],
         tracker: str = "mediapipe",
         start: float = 0.0,
+        capture: Callable[[Frame], None] = lambda _: None,
     ) -> None:
-        """`listener` is called on the pipeline's threads, and must be quick.
+        """`listener` and `capture` are called on the pipeline's threads, and must be quick.
 
+        `capture` gets every frame, and `listener` only those that are worth showing.
         A recording is played from `start` seconds on.
         """
         self.source, self._start = source, start
@@ -65,10 +68,14 @@ class Pipeline:
         """Set it while the user marks an utterance by hand."""
         self.least_pause = 0.0
         """Raise it to catch a phrase that the reader does not know yet."""
+        self.pacing = Pacing()
         self.dropped = 0
         """Frames that came while the landmark worker was too far behind."""
         self._end = Status(State.ENDED)
         self._listener, self._tracker = listener, tracker
+        self._note_captured = capture
+        self._detector: UtteranceDetector | None = None
+        self._being_tracked: Frame | None = None
         self._frames: Queue[Frame | Status] = Queue(_QUEUED_FRAMES)
         self._segments: Queue[Segment | Status] = Queue(_QUEUED_SEGMENTS)
         self._stop, self._tracking = threading.Event(), threading.Event()
@@ -131,18 +138,28 @@ class Pipeline:
                     while not (self.source.live or self._tracking.is_set()):
                         self._sleep(_READY_CHECK_INTERVAL)
                     began = time.perf_counter() - frame.time
-                if self.source.live:
-                    self._put_dropping_oldest(frame)
-                else:
+                if not source.live:
                     while self.paused:
                         self._sleep(_STOP_CHECK_INTERVAL)
                         began = time.perf_counter() - frame.time
                     self._sleep(began + frame.time - time.perf_counter())
-                    self._put(self._frames, frame)
+                self._hand_on(frame)
+
+    def _hand_on(self, frame: Frame) -> None:
+        self._sleep(0)
+        self._note_captured(frame)
+        if self.source.live:
+            is_due = self._detector is None or self._detector.is_due(frame.time)
+            if is_tracked := is_due and self.pacing.should_track(frame.time):
+                self._put_dropping_oldest(frame)
+            if self.pacing.should_show(frame.time, is_tracked):
                 self._emit(frame)
+        else:
+            self._put(self._frames, frame)
+            self._emit(frame)
 
     def _detect(self) -> None:
-        detector = UtteranceDetector(make_tracker(self._tracker))
+        detector = self._detector = UtteranceDetector(make_tracker(self._tracker))
         for event in detect_all(detector, self._frames_for(detector), self.source.live):
             self._pass_on(event)
         end = self._end
@@ -163,11 +180,14 @@ class Pipeline:
                     detector.press()
                 else:
                     self._pass_on(detector.release())
+            self._being_tracked = item
             yield item
         self._end = item
 
     def _pass_on(self, event: TrackedFrame | Segment | None) -> None:
         if isinstance(event, TrackedFrame):
+            if self._being_tracked and self.source.live:
+                self.pacing.note_tracked(self._being_tracked, event)
             self._emit(event)
         elif event and (event.final or self._segments.empty()):
             self._put(self._segments, event)

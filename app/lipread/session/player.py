@@ -36,9 +36,15 @@ class Player:
         if self._is_closed:
             return
         self._frame_waiting.clear()
-        pipeline = self.pipeline = Pipeline(
-            source, reader, lambda event: self._send(pipeline, event), self._tracker, start
-        )
+
+        def send(event: Event) -> None:
+            self._send(pipeline, event)
+
+        def capture(frame: Frame) -> None:
+            if pipeline is self.pipeline:
+                self._capture(frame)
+
+        pipeline = self.pipeline = Pipeline(source, reader, send, self._tracker, start, capture)
         pipeline.paused = paused
         self._switcher.submit(self._start, pipeline)
 
@@ -63,7 +69,6 @@ class Player:
         if origin is not self.pipeline:
             return
         if isinstance(event, Frame):
-            self._capture(event)
             # One frame in flight: a busy window skips pictures and never piles them up.
             if self._frame_waiting.is_set():
                 return

@@ -49,6 +49,8 @@ class Session:
         """The time of the latest tracked frame, in seconds on the source's clock."""
         self.position = 0.0
         """The time of the frame that is shown, or that is being sought."""
+        self.is_watched = True
+        """The window clears it while the user is looking elsewhere, and is sent fewer frames."""
         self.is_closed = False
         self._paused_camera: Source | None = None
         """Remembered while other modes borrow a camera, until the Read page plays something."""
@@ -110,6 +112,7 @@ class Session:
                 self.announce(Topic.STATUS, event)
         if pipeline := self._player.pipeline:
             pipeline.least_pause = self.mode.least_pause
+            pipeline.pacing.is_watched = self.is_watched
 
     def _capture(self, frame: Frame) -> None:
         self.mode.capture_frame(frame)

@@ -1,5 +1,6 @@
 """What the speaker could change to be read better. Advice never stops the reading."""
 
+import math
 from enum import Enum
 
 from lipread.capture.frame import Frame
@@ -25,8 +26,9 @@ class Advice(Enum):
 
 def advise_without_face(frame: Frame) -> Advice:
     """The likeliest reason why no face was found in the frame."""
-    step = max(len(frame.image) // _SAMPLED_ROWS, 1)
-    sample = frame.image[::step, ::step]
+    picture, _ = frame.draft(math.inf)
+    step = max(len(picture) // _SAMPLED_ROWS, 1)
+    sample = picture[::step, ::step]
     if sample.max() < _BLACK_PEAK_LEVEL or sample.mean() < _BLACK_MEAN_LEVEL:
         return Advice.BLACK
     return Advice.TOO_DARK if sample.mean() < _DIM_FRAME_LEVEL else Advice.NO_FACE
@@ -34,7 +36,7 @@ def advise_without_face(frame: Frame) -> Advice:
 
 def advise(frame: Frame, face: Face, lips: Lips) -> Advice | None:
     """What most needs changing about a tracked face, or None if all is well."""
-    if face.lips.min() < 0 or (face.lips >= frame.image.shape[1::-1]).any():
+    if face.lips.min() < 0 or (face.lips >= frame.size).any():
         return Advice.OUT_OF_FRAME
     if lips.patch.mean() < _DIM_LIPS_LEVEL:
         return Advice.TOO_DARK

@@ -68,13 +68,25 @@ class UtteranceDetector:
 
     def feed(self, frame: Frame) -> list[TrackedFrame | Segment]:
         """The tracked frame and any segments that it ends; nothing if the frame is skipped."""
-        if not self._is_due(frame.time):
+        if frame.time < self._time - _CLOCK_RESET_SECONDS:
+            self.reset(self._everyone)
+        if not self.is_due(frame.time):
             return []
+        on_schedule = frame.time - self._due < 0.5 / RATE
+        self._due = (self._due if on_schedule else frame.time) + 1 / RATE
+        self._time = frame.time
         if segments := self._nearest.feed(frame):
             self._shown = self._nearest
         if self._everyone:
             segments += self._feed_others(frame)
         return [self._describe_frame(frame), *segments]
+
+    def is_due(self, time: float) -> bool:
+        """Whether a frame at this time would be tracked. Any frame rate is thinned to the model's.
+
+        It changes nothing, so another thread may ask.
+        """
+        return time >= self._due - _EARLY_FRAME_SECONDS and time > self._time
 
     def press(self) -> None:
         """Begin to mark by hand: whatever is said until `release` is one utterance."""
@@ -118,23 +130,12 @@ class UtteranceDetector:
         """Why no utterance was found since the last reset."""
         return NO_SPEECH if self.saw_face else NO_FACE
 
-    def _is_due(self, time: float) -> bool:
-        """Whether to track the frame at this time. It thins any frame rate to the model's."""
-        if time < self._time - _CLOCK_RESET_SECONDS:
-            self.reset(self._everyone)
-        if time < self._due - _EARLY_FRAME_SECONDS or time <= self._time:
-            return False
-        on_schedule = time - self._due < 0.5 / RATE
-        self._due = (self._due if on_schedule else time) + 1 / RATE
-        self._time = time
-        return True
-
     def _describe_frame(self, frame: Frame) -> TrackedFrame:
         face, lips, gate = self._shown.face, self._shown.lips, self._shown.gate
         advice = advise(frame, face, lips) if face and lips else advise_without_face(frame)
         self._advice_counts[advice] += 1
         self.saw_face |= face is not None
-        size = face.eye_distance / min(frame.image.shape[:2]) if face else 0.0
+        size = face.eye_distance / min(frame.size) if face else 0.0
         return TrackedFrame(
             frame.time, face, lips, size, advice, gate.motion, gate.threshold, gate.speaking
         )

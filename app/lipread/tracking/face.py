@@ -1,5 +1,6 @@
 """A face's landmarks, and the protocol of the trackers that find them."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -25,13 +26,12 @@ class Face:
     @cached_property
     def eye_distance(self) -> float:
         """The face's scale in pixels; a face is about 1.55 times as wide."""
-        return max(float(np.linalg.norm(self.eyes[1] - self.eyes[0])), 1.0)
+        return max(math.dist(*self.eyes.tolist()), 1.0)
 
     @cached_property
     def axes(self) -> Array:
         """Rows: unit vectors along the eyes and down the face. `points @ axes.T` levels a head."""
-        x, y = (self.eyes[1] - self.eyes[0]) / self.eye_distance
-        return np.array([[x, y], [-y, x]])
+        return axes_along(*self.eyes)
 
     @cached_property
     def shape(self) -> Array:
@@ -46,6 +46,13 @@ class Face:
     def covers(self, point: Array) -> bool:
         """Whether a point lies on this face, so that no other face can have its middle there."""
         return float(np.linalg.norm(point - self.nose)) < self.eye_distance
+
+
+def axes_along(left: Array, right: Array) -> Array:
+    """Rows: the unit vector from one point to the other, and that turned a quarter clockwise."""
+    angle = math.atan2(right[1] - left[1], right[0] - left[0])
+    x, y = math.cos(angle), math.sin(angle)
+    return np.array([[x, y], [-y, x]])
 
 
 FaceFollower: TypeAlias = Callable[[Frame], Face | None]

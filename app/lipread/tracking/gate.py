@@ -31,6 +31,7 @@ _LONG_UTTERANCE_SECONDS = 1.3  # longer than most commands
 _LONG_UTTERANCE_EXTRA_SECONDS = 0.14  # added to the pause after such an utterance
 _BY_HAND_PAUSE_SECONDS = 0.8  # the whole pause, while an utterance is marked by hand
 _MAX_PROVISIONAL_SECONDS = 3.0  # longer talk would be read again at its every breath
+_MAX_PROVISIONAL_SEGMENTS = 3  # and so would talk with more pauses than this
 _MAX_BRIDGED_SECONDS = 0.45  # the longest time without lips within one utterance
 _HELD_PICTURE_SECONDS = 2.5 / RATE  # frames further apart have a held picture between them
 _LEAD_IN_SECONDS = _TAIL_SECONDS = 0.09  # rest kept on either side
@@ -45,6 +46,7 @@ _CALM_SEED_FRAMES = 6  # so that a clip which starts mid-word is not taken for a
 _SUSTAIN_SHARE_OF_THRESHOLD = 0.75  # motion that keeps the gate open must reach this
 _SUSTAIN_SHARE_OF_PEAK = 0.12  # and this, since a lively speaker's lips never quite settle
 _MIN_EXCURSION_OVER_THRESHOLD = 1.8  # the least that speech strays from rest
+_MIN_EXCURSION_BY_HAND = 1.4  # the same when the user has said that there is a word
 _REST_UPDATE_RATE = 0.3  # how far the resting shape moves towards each still frame
 _MIN_MOTION_OVER_THRESHOLD = 1e-6  # keeps a burst's energy above zero
 
@@ -74,6 +76,7 @@ class _Burst:
     excursion: float = 0.0
     provisional: Utterance | None = None
     """What was last given out as a segment, unless the lips have moved since."""
+    provisional_count: int = 0
 
     def segment(self, final: bool) -> Segment:
         # The final utterance is the provisional one itself, so its reading can be reused.
@@ -229,15 +232,19 @@ class Gate:
         if still >= self._closing_pause(burst, excursion):
             self._rest = distances
             return self._close()
-        is_short = burst.end - burst.start < _MAX_PROVISIONAL_SECONDS
-        if (
-            still > _TAIL_SECONDS
-            and burst.provisional is None
-            and is_short
-            and self._is_speech(burst)
-        ):
-            return None if self._by_hand else burst.segment(final=False)
+        if still > _TAIL_SECONDS and burst.provisional is None and self._may_be_command(burst):
+            burst.provisional_count += 1
+            return burst.segment(final=False)
         return None
+
+    def _may_be_command(self, burst: _Burst) -> bool:
+        """Whether it is worth reading before it is known to have ended."""
+        return (
+            not self._by_hand
+            and burst.end - burst.start < _MAX_PROVISIONAL_SECONDS
+            and burst.provisional_count < _MAX_PROVISIONAL_SEGMENTS
+            and self._is_speech(burst)
+        )
 
     def _closing_pause(self, burst: _Burst, excursion: float) -> float:
         if self._by_hand:
@@ -254,9 +261,10 @@ class Gate:
         )
 
     def _is_speech(self, burst: _Burst) -> bool:
+        least = _MIN_EXCURSION_BY_HAND if self._by_hand else _MIN_EXCURSION_OVER_THRESHOLD
         return (
             burst.end - burst.start >= _MIN_SPEECH_SECONDS
-            and burst.excursion >= _MIN_EXCURSION_OVER_THRESHOLD * self.threshold
+            and burst.excursion >= least * self.threshold
         )
 
     def _close(self) -> Segment | None:

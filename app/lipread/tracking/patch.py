@@ -16,6 +16,8 @@ WIDTH, HEIGHT = 48, 30
 _MARGIN = 0.02
 # The training mouths were about this many pixels across. Sharper ones would look foreign.
 _DETAIL = (24, 15)
+_SAMPLES = (4 * _DETAIL[0], 4 * _DETAIL[1])
+_ENOUGH_EYE_DISTANCE_PIXELS = 50  # more than the training speakers had
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +35,7 @@ class Lips:
 
 def cut_lips(frame: Frame, face: Face) -> Lips:
     corner, size = lip_box(face.lips @ face.axes.T)
-    fine = cut_box(frame.image, face.axes, corner, size, (4 * _DETAIL[0], 4 * _DETAIL[1]))
+    fine = cut_face_box(frame, face.eye_distance, face.axes, corner, size, _SAMPLES)
     coarse = cv2.resize(cv2.cvtColor(fine, cv2.COLOR_BGR2GRAY), _DETAIL, None, 0, 0, cv2.INTER_AREA)
     return Lips(frame.time, cv2.resize(coarse, (WIDTH, HEIGHT)), size[1] / size[0], face.shape)
 
@@ -51,6 +53,17 @@ def cut_mouth(image: Array, face: Face) -> Array:
     corner = face.lips.mean(axis=0) @ face.axes.T - size / 2
     fine = cut_box(image, face.axes, corner, size, (200, 160))
     return cv2.resize(fine, (100, 80), interpolation=cv2.INTER_AREA)
+
+
+def cut_face_box(
+    frame: Frame, eye_distance: float, axes: Array, corner: Array, size: Array, out: tuple[int, int]
+) -> Array:
+    """`cut_box`, from as coarse a draft of the frame as a face of this size can afford."""
+    picture, shrinkage = frame.draft(eye_distance / _ENOUGH_EYE_DISTANCE_PIXELS)
+    if shrinkage > 1:
+        first_centre = axes.sum(axis=1) * (shrinkage - 1) / 2  # of the draft's pixels, in the frame
+        corner, size = (corner - first_centre) / shrinkage, size / shrinkage
+    return cut_box(picture, axes, corner, size, out)
 
 
 def cut_box(image: Array, axes: Array, corner: Array, size: Array, out: tuple[int, int]) -> Array:

@@ -105,5 +105,5 @@ class RecordTab(QWidget):
         self._mode.go_to(self._grid.speakers[cell.row()], prompt=cell.column())
 
     def _note_size(self, frame: Frame) -> None:
-        height, width = frame.image.shape[:2]
+        width, height = frame.size
         self._picture_note = f"The camera's picture is {width}x{height}."

@@ -1,5 +1,6 @@
 """The video, with the lips and the word drawn over it."""
 
+import math
 from functools import lru_cache
 
 import numpy as np
@@ -16,7 +17,6 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from lipread.arrays import Array
 from lipread.capture.frame import Frame, Source
 from lipread.features.sif import INNER, OUTER
 from lipread.gui.bridge import SessionBridge
@@ -32,6 +32,7 @@ _LIPS_VIEW_WIDTH = 1.3  # eye distances
 _CAPTION_SHARE, _BADGE_SHARE = 0.095, 0.028  # the text's size, over the view's height
 _MOUTH_CLEARANCE = 0.15  # mouth widths to keep free above and below the lips
 _MOUTH_WIDTH_PER_PEN = 60
+_MOST_ENLARGEMENT = 1.4  # of a draft of the picture, before it looks softer than a webcam is anyway
 _MARGIN, _CORNER_RADIUS = 10, 10  # points
 
 
@@ -53,7 +54,7 @@ class VideoView(QWidget):
         self._tracked: TrackedFrame | None = None
         self._source: Source | None = None
         self._image: QImage | None = None
-        self._crop_corner, self._crop_width = np.zeros(2, int), 1
+        self._crop = 0, 0, 1, 1
         self._caption: Caption | None = None
         self._caption_box: QRectF | None = None
         self._plates: dict[tuple[str, str], QImage] = {}
@@ -71,7 +72,7 @@ class VideoView(QWidget):
 
     def show_frame(self, frame: Frame | None) -> None:
         before, self._frame, self._image = self._frame, frame, None
-        is_alike = before and frame and before.image.shape == frame.image.shape
+        is_alike = before and frame and before.size == frame.size
         if is_alike and not self.lips_only and not self.picture_box.isEmpty():
             self.update(self.picture_box)
         else:
@@ -120,7 +121,7 @@ class VideoView(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._frame and self._image is None:
-            self._convert(self._frame.image)
+            self._convert(self._frame)
             self.frames_painted += 1
         with QPainter(self) as painter:
             picture = self.picture_box if self._image else QRect()
@@ -148,23 +149,28 @@ class VideoView(QWidget):
             if was and was != self._caption_box:
                 self.update()  # it may have reached beyond the picture
 
-    def _convert(self, pixels: Array) -> None:
-        face = self._tracked.face if self._tracked else None
-        corner = np.zeros(2, int)
-        if face and self.lips_only:
-            size = (
-                np.array([1, self.height() / self.width()]) * _LIPS_VIEW_WIDTH * face.eye_distance
-            )
-            top_left = face.lips.mean(axis=0) - size / 2
-            corner = np.clip(top_left, 0, np.array(pixels.shape[1::-1]) - 2).astype(int)
-            (left, top), (right, bottom) = corner, corner + size.astype(int) + 2
-            pixels = pixels[top:bottom, left:right]
-        height, width = pixels.shape[:2]
+    def _convert(self, frame: Frame) -> None:
+        left, top, width, height = self._crop = self._part_to_show(frame)
         scale = min(self.width() / width, self.height() / height)
         box = QRect(0, 0, max(round(width * scale), 1), max(round(height * scale), 1))
         box.moveCenter(self.rect().center())
-        self.picture_box, self._crop_corner, self._crop_width = box, corner, width
-        self._image = scaled_image(pixels, box.size() * self.devicePixelRatioF(), self.mirror)
+        ratio = self.devicePixelRatioF()
+        pixels, shrinkage = frame.draft(_MOST_ENLARGEMENT / (scale * ratio))
+        rows = slice(top // shrinkage, math.ceil((top + height) / shrinkage))
+        columns = slice(left // shrinkage, math.ceil((left + width) / shrinkage))
+        self.picture_box = box
+        self._image = scaled_image(pixels[rows, columns], box.size() * ratio, self.mirror)
+
+    def _part_to_show(self, frame: Frame) -> tuple[int, int, int, int]:
+        """Left, top, width and height, in the frame's pixels."""
+        face = self._tracked.face if self._tracked else None
+        if not (face and self.lips_only):
+            return 0, 0, *frame.size
+        size = np.array([1, self.height() / self.width()]) * _LIPS_VIEW_WIDTH * face.eye_distance
+        corner = np.clip(face.lips.mean(axis=0) - size / 2, 0, np.subtract(frame.size, 2))
+        left, top = corner.astype(int).tolist()
+        width, height = np.minimum(size + 2, frame.size - corner).astype(int).tolist()
+        return left, top, width, height
 
     def _plate(self, text: Caption, share: float) -> QImage:
         key = text.words, text.detail
@@ -178,11 +184,13 @@ class VideoView(QWidget):
         """Returns the part of the view that the caption must leave free."""
         if tracked.face is None:
             return None
-        box = self.picture_box
-        points = (tracked.face.lips - self._crop_corner + 0.5) * box.width() / self._crop_width
-        if self.mirror:
-            points[:, 0] = box.width() - points[:, 0]
-        dots = [QPointF(box.left() + x, box.top() + y) for x, y in points.tolist()]
+        box, (left, top, width, _) = self.picture_box, self._crop
+        scale, edge = box.width() / width, box.left() + self.mirror * box.width()
+        across, upper = -scale if self.mirror else scale, box.top()
+        dots = [
+            QPointF(edge + across * (x - left + 0.5), upper + scale * (y - top + 0.5))
+            for x, y in tracked.face.lips.tolist()
+        ]
         mouth = QPolygonF(dots).boundingRect()
         weight = min(max(mouth.width() / _MOUTH_WIDTH_PER_PEN, 1), 2)
         pen = QPen(SUCCESS, 1.5 * weight) if tracked.speaking else QPen(FOREGROUND, weight / 2)

@@ -21,7 +21,7 @@ from lipread.corpus.take import Take
 from lipread.features.length import interpolate
 from lipread.features.warp import warp_costs, warp_path
 from lipread.tracking.face import Face
-from lipread.tracking.mediapipe_graphs import SIDE, Mesh
+from lipread.tracking.face_networks import COARSE_POINTS, SIDE, Mesh
 from lipread.tracking.mesh_tracker import MeshTracker
 from lipread.tracking.patch import cut_box
 from lipread.vocabulary import COMMANDS, WORDS
@@ -84,7 +84,7 @@ def _mean_face(clips: Sequence[Path]) -> Array:
         corner = face.eyes.mean(axis=0) @ face.axes.T - size * (0.5, 0.44)
         pictures.append(cut_box(image, face.axes, corner, size, (_FACE_SIDE, _FACE_SIDE)))
         small = cv2.resize(pictures[-1][..., ::-1], (SIDE, SIDE), interpolation=cv2.INTER_AREA)
-        meshes.append(np.asarray(mesh(small, range(478))) * _FACE_SIDE)
+        meshes.append(np.asarray(mesh(small, COARSE_POINTS)) * _FACE_SIDE / SIDE)
     mean = np.mean(meshes, axis=0)
     steps = np.linspace(0, _FACE_SIDE, 120)
     places = np.stack(np.meshgrid(steps, steps), axis=-1)
