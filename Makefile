@@ -26,10 +26,10 @@ models:
 	$(BIN)/python -m lipread.training.bundled $(DATA) models build/models
 
 benchmarks:
-	@packaging/prepare.sh dev,dlib,train xvfb xauth libdlib-data
-	for name in accuracy outsiders teaching game papers speed window recorder soak; do \
+	@packaging/prepare.sh dev,dlib,train xvfb xauth openbox libdlib-data
+	for name in accuracy outsiders teaching game papers speed battery window recorder scaling soak; do \
 		LIPREAD_DATA=$(DATA) xvfb-run -a -s "-screen 0 1920x1080x24" \
-			$(BIN)/python -m benchmarks.$$name || exit 1; \
+			sh -c "openbox & $(BIN)/python -m benchmarks.$$name" || exit 1; \
 	done
 
 app:

@@ -6,7 +6,7 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
 
@@ -16,39 +16,15 @@ import psutil
 from mediapipe.python.solutions.face_mesh import FaceMesh
 
 from benchmarks.accuracy import STREAMS, cues, during, resting_frames
-from benchmarks.common import DATA, Figures, fold0, grid_for_measuring, run
+from benchmarks.common import DATA, Figures, fold0, run
+from benchmarks.webcam import as_webcam, unbroken_speech
 from lipread import Frame, Reader, Reading, Recogniser, open_source
 from lipread.capture.synthetic import SyntheticSpeaker
 from lipread.corpus.loading import load_corpora
 from lipread.corpus.movie import MovieWriter
 from lipread.tracking.trackers import make_tracker
-from lipread.training.data.talk import grid_words
 
 LIPREAD = [sys.executable, "-m", "lipread"]
-
-
-def as_webcam(frames: Iterable[Frame]) -> Iterator[Frame]:
-    """At 720p and 30 fps, with fresh noise on every frame."""
-    noise, clock = np.zeros((720, 1280 * 3), np.int8), 0
-    cv2.setRNGSeed(0)
-    for frame in frames:
-        scaled = cv2.resize(frame.image, (720 * frame.image.shape[1] // len(frame.image), 720))
-        left, right = (1280 - scaled.shape[1]) // 2, (1281 - scaled.shape[1]) // 2
-        picture = cv2.copyMakeBorder(scaled, 0, 0, left, right, cv2.BORDER_REPLICATE)
-        while clock / 30 < frame.time + 0.04:
-            grain = cv2.randn(noise, 0, 3).reshape(picture.shape)
-            yield Frame(clock / 30, cv2.add(picture, grain, dtype=cv2.CV_8U))
-            clock += 1
-
-
-def _sentences(count: int) -> Iterator[Frame]:
-    """GRID's sentences end to end, with the rest between them cut out."""
-    words, clock = grid_words(DATA / "grid"), 0
-    for clip in grid_for_measuring()[:count]:
-        first, *_, last = words[f"s1/{clip.name}"]
-        for frame in open_source(clip).frames():
-            if first.start <= frame.time <= last.end:
-                yield Frame((clock := clock + 1) / 25, frame.image)
 
 
 def cpu() -> Figures:
@@ -56,7 +32,7 @@ def cpu() -> Figures:
     figures: Figures = {}
     for name, frames in (
         *((stream.stem, islice(open_source(stream).frames(), 900)) for stream in STREAMS),
-        ("speech", _sentences(20)),
+        ("speech", unbroken_speech(20)),
         ("rest", resting_frames(30, 25)),
     ):
         mesh = FaceMesh(refine_landmarks=True)
