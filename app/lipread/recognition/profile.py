@@ -4,6 +4,7 @@ Each lesson is a file of its own, named by its content and written atomically. S
 disk or a second running copy can cost at most the lesson being written.
 """
 
+import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -59,6 +60,7 @@ class Profile:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.name = read_json(folder / MANIFEST, _Manifest, FORMAT, ProfileError).name
+        self._parsed: dict[bytes, Lesson] = {}  # by the hash of a file, as it was last read
 
     @classmethod
     def create(cls, folder: Path, name: str) -> "Profile":
@@ -149,16 +151,18 @@ class Profile:
                     np.savez_compressed(entry, **lesson_arrays(lesson))
 
     def _read(self) -> tuple[list[Lesson], list[ProfileError]]:
-        lessons, faults = [], []
+        parsed, faults = {}, []
         for path in self._files():
             try:
-                lessons.append(parse_lesson(path.read_bytes(), str(path)))
+                digest = hashlib.sha256(data := path.read_bytes()).digest()
+                parsed[digest] = self._parsed.get(digest) or parse_lesson(data, str(path))
             except FileNotFoundError:
                 continue  # another running copy has just removed it
             except OSError as error:
                 faults.append(ProfileError(f"{path}: {error.strerror}"))
             except ProfileError as error:
                 faults.append(error)
+        self._parsed, lessons = parsed, list(parsed.values())
         try:
             if renaming := self.renaming():
                 lessons = [renaming.applied_to(lesson) for lesson in lessons]
