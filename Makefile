@@ -27,7 +27,7 @@ models:
 
 benchmarks:
 	@packaging/prepare.sh dev,dlib,train xvfb xauth openbox libdlib-data
-	for name in accuracy outsiders teaching game papers speed battery window recorder scaling soak; do \
+	for name in accuracy outsiders teaching game papers speed battery window recorder scaling pages soak; do \
 		LIPREAD_DATA=$(DATA) xvfb-run -a -s "-screen 0 1920x1080x24" \
 			sh -c "openbox & $(BIN)/python -m benchmarks.$$name" || exit 1; \
 	done
