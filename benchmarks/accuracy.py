@@ -22,7 +22,9 @@ from benchmarks.common import (
     unseen_speakers,
 )
 from benchmarks.rough import rough_frames, rough_utterance, slow_frames
+from benchmarks.webcam import as_mjpg_webcam
 from lipread import Frame, Reader, Reading, Recogniser, open_source
+from lipread.capture.frame import Source
 from lipread.corpus.clips import clips_of_corpus
 from lipread.training.data.talk import grid_words
 from lipread.training.evaluation.figures import calibration_error
@@ -119,12 +121,12 @@ def during(readings: Sequence[Reading], start: float, end: float) -> list[Readin
     return [r for r in readings if r.utterance.start < end and r.utterance.end > start]
 
 
-def streams(videos: Sequence[Path] = STREAMS) -> dict[str, int]:
+def streams(videos: Sequence[Path | Source] = STREAMS) -> dict[str, int]:
     """miracl/streams hands-free, fold 0 model, of 120 commands"""
     recogniser = Recogniser(Reader(fold0()))
     found = right = accepted_right = accepted = 0
     for stream, video in zip(STREAMS, videos):
-        readings = list(recogniser.read(open_source(video)))
+        readings = list(recogniser.read(video))
         accepted += sum(reading.accepted for reading in readings)
         for start, end, label in cues(stream):
             answers = during(readings, start, end)
@@ -151,6 +153,11 @@ def forms() -> Figures:
                 )
             figures[name] = streams(copies)
     return figures
+
+
+def webcam() -> Figures:
+    """miracl/streams as a 720p webcam's MJPG, decoded as a camera's is, of 120 commands"""
+    return streams([Frames(as_mjpg_webcam(open_source(stream).frames())) for stream in STREAMS])
 
 
 def grid(every: int = 1) -> dict[str, float]:
@@ -217,4 +224,4 @@ def resting(seconds: float = 600) -> dict[str, int]:
 
 
 if __name__ == "__main__":
-    run(folds, engines, faces, streams, forms, grid, not_commands, resting)
+    run(folds, engines, faces, streams, forms, webcam, grid, not_commands, resting)

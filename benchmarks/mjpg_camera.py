@@ -18,11 +18,14 @@ _ENCODING = (
 )
 
 
+def encoded(picture: np.ndarray) -> np.ndarray:
+    return cv2.imencode(".jpg", picture, _ENCODING)[1]
+
+
 def film(pictures: Iterable[np.ndarray], path: Path) -> Path:
     """Each picture is stored as its length and then its JPEG."""
     with path.open("wb") as file:
-        for picture in pictures:
-            _, jpeg = cv2.imencode(".jpg", picture, _ENCODING)
+        for jpeg in map(encoded, pictures):
             file.write(len(jpeg).to_bytes(_LENGTH_BYTES) + jpeg.tobytes())
     return path
 

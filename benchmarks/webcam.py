@@ -6,7 +6,9 @@ import cv2
 import numpy as np
 
 from benchmarks.common import DATA, grid_for_measuring
+from benchmarks.mjpg_camera import encoded
 from lipread import Frame, open_source
+from lipread.capture.mjpg import MjpgDecoder
 from lipread.training.data.talk import grid_words
 
 
@@ -22,6 +24,11 @@ def as_webcam(frames: Iterable[Frame]) -> Iterator[Frame]:
             grain = cv2.randn(noise, 0, 3).reshape(picture.shape)
             yield Frame(clock / 30, cv2.add(picture, grain, dtype=cv2.CV_8U))
             clock += 1
+
+
+def as_mjpg_webcam(frames: Iterable[Frame]) -> Iterator[Frame]:
+    decoder = MjpgDecoder()
+    return (decoder.frame(frame.time, encoded(frame.image)) for frame in as_webcam(frames))
 
 
 def unbroken_speech(count: int) -> Iterator[Frame]:
