@@ -1,4 +1,5 @@
 import errno
+import pickle
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -125,6 +126,12 @@ def test_a_draft_is_half_the_size_unless_somebody_needs_the_whole_picture(scene)
     assert (draft.shape, shrinkage, first.size) == ((240, 400, 3), 2, (800, 480))
     assert first.image.shape == (480, 800, 3)
     assert second.draft(3)[0] is second.image
+
+
+def test_a_cameras_frame_can_be_sent_to_another_process(scene):
+    frame = take(2, "camera:0")[1]
+    sent = pickle.loads(pickle.dumps(frame))
+    assert sent.time == frame.time and np.array_equal(sent.image, frame.image)
 
 
 def test_a_monochrome_camera_gives_three_channels(scene, on_system):

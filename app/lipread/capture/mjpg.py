@@ -66,6 +66,9 @@ class _JpegFrame(Frame):
         self._pictures: dict[int, Array] = {}
         self._lock = threading.Lock()
 
+    def __reduce__(self) -> tuple[type[Frame], tuple[float, Array]]:
+        return Frame, (self.time, self.image)  # a copy, or one sent to another process, is plain
+
     @property
     def size(self) -> tuple[int, int]:
         return self._size
