@@ -22,6 +22,8 @@ from lipread.session.modes.teaching import TeachingMode
 COUNTER_EXAMPLES = "Not commands"
 """What the page calls the lessons that are labelled `NOT_A_COMMAND`."""
 
+_WHY_TALK = "If Lipread takes your talk for commands, show it what your talk looks like."
+
 
 class CommandCard(QWidget):
     renamed = Signal(str)
@@ -35,6 +37,8 @@ class CommandCard(QWidget):
         self.warning, self.first_steps = label(tone="warning"), FirstSteps()
         self.takes = TakesView()
         self.takes.hide()  # together with the first steps, it would stretch a small window
+        self._why_talk = label(_WHY_TALK)
+        self._why_talk.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._teach = primary("", self._begin, "graduation-cap")
         self._delete = button("Delete this ta&ke", self._delete_take)
         self._rename = quiet("Re&name…", self._ask_for_name, "pencil")
@@ -42,11 +46,10 @@ class CommandCard(QWidget):
         shortcut = QShortcut(QKeySequence.StandardKey.Delete, self.takes.list, self._delete_take)
         shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
         buttons = row(self._teach, self._delete, STRETCH, self._rename, self._remove)
-        contents = column(
-            self.name, self.about, self.warning, self.takes, self.first_steps, buttons
-        )
-        contents.setStretchFactor(self.takes, 1)
-        contents.setStretchFactor(self.first_steps, 1)
+        bodies = self.takes, self.first_steps, self._why_talk
+        contents = column(self.name, self.about, self.warning, *bodies, buttons)
+        for body in bodies:
+            contents.setStretchFactor(body, 1)
         layout = column(card(contents))
         layout.setContentsMargins(0, 0, 0, 0)
         self.setLayout(layout)
@@ -66,6 +69,7 @@ class CommandCard(QWidget):
             self.first_steps.hide()  # first, so that the two never show at once
         self.takes.setVisible(bool(takes))
         self.first_steps.setVisible(not takes and only != NOT_A_COMMAND)
+        self._why_talk.setVisible(not takes and only == NOT_A_COMMAND)
         self._delete.setVisible(bool(takes))
         self._teach.setVisible(bool(labels))
         self._rename.setVisible(only in own)
