@@ -6,6 +6,7 @@ from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
 
@@ -109,7 +110,27 @@ def test_a_picture_that_proves_damaged_is_replaced_by_the_last_good_one(scene):
     with closing(open_source("camera:0").frames()) as frames:
         good = next(frames)
         scene.damaged_buffers = [b"no JPEG"]
-        assert np.array_equal(next(frames).image, good.image)
+        damaged = next(frames)
+        assert np.array_equal(damaged.image, good.image)
+        assert damaged.is_damaged and not good.is_damaged
+
+
+def test_a_stand_in_is_the_latest_picture_however_late_others_are_decoded(scene):
+    with closing(open_source("camera:0").frames()) as frames:
+        _, early = next(frames), next(frames)
+        scene.light = 0.5
+        latest = next(frames).image
+        assert not np.array_equal(early.image, latest)
+        scene.damaged_buffers = [b"no JPEG"]
+        assert np.array_equal(next(frames).image, latest)
+
+
+def test_a_camera_may_change_its_size(scene):
+    with closing(open_source("camera:0").frames()) as frames:
+        next(frames)
+        scene.damaged_buffers = [cv2.imencode(".jpg", np.zeros((240, 320, 3), np.uint8))[1]] * 3
+        shapes = [(frame.size, frame.image.shape[1::-1]) for frame in islice(frames, 3)]
+    assert shapes == [((800, 480),) * 2, ((320, 240),) * 2, ((320, 240),) * 2]
 
 
 def test_a_camera_that_sends_only_damage_is_lost(scene):

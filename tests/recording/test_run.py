@@ -1,3 +1,5 @@
+from itertools import cycle
+
 import pytest
 
 from lipread.capture.camera import Camera
@@ -36,6 +38,16 @@ def test_a_take_is_kept_and_a_skipped_prompt_comes_round_again(app, run, scene):
     [take] = run.corpus.current_takes()
     assert take.notes().trim and run.prompt.text == "a"
     assert not app.session.history.entries
+
+
+def test_damaged_pictures_are_left_out_of_a_take_and_count_as_dropped(app, run, scene):
+    damage, compressed = cycle([False] * 3 + [True]), scene.compressed
+    scene.compressed = lambda picture: compressed(picture) * (not next(damage))
+    run.proceed()
+    app.until(lambda: run.phase is Phase.RECORDING)
+    scene.say("hello", after=0.5)
+    app.until(lambda: run.message)
+    assert run.phase is Phase.REVIEW and "dropped frames" in run.message
 
 
 def test_a_paused_take_leaves_nothing_behind(app, run):

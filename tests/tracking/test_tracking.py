@@ -112,6 +112,16 @@ def test_a_cameras_draft_gives_the_same_landmarks_as_its_whole_picture():
     assert np.abs(faces[0].lips - faces[1].lips).mean() < 0.003 * faces[0].eye_distance
 
 
+def test_a_far_face_is_found_in_a_cameras_draft():
+    face = load_synthetic_face().face
+    room = np.full((2160, 3840, 3), face[0, 0])  # so large that only the tiles show the face
+    jpeg = cv2.imencode(".jpg", placed(face, 260, 2900, 1500, room))[1]
+    decoder = MjpgDecoder()
+    whole, drafted = decoder.frame(0, jpeg), decoder.frame(0, jpeg)
+    found, expected = (make_tracker().track(frame) for frame in (drafted, whole))
+    assert found.nose == pytest.approx(expected.nose, abs=3)
+
+
 @pytest.mark.parametrize("step", [0, 4, 15, 40])
 def test_followed_lips_stay_where_a_fresh_search_finds_them(step):
     tracker, speaker = make_tracker(), load_synthetic_face()

@@ -27,6 +27,11 @@ class Frame:
         """Width and height. Asking for them never decodes a camera's picture."""
         return self.image.shape[1], self.image.shape[0]
 
+    @property
+    def is_damaged(self) -> bool:
+        """Whether the camera's picture could not be decoded, so that `image` repeats another."""
+        return False
+
     def draft(self, most_shrinkage: float) -> tuple[Array, int]:
         """The picture, shrunk if that makes it cheaper to get, and by what factor it was."""
         return self.image, 1

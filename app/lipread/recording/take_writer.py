@@ -87,8 +87,9 @@ class TakeWriter:
         rate = self._microphone.rate if self._microphone else None
         with closing(MovieWriter(self.draft / VIDEO, frame, self._camera.mode.fps, rate)) as movie:
             while frame and not self.result.cancelled():
-                movie.add(frame)
-                self._times.append(frame.time)
+                if not (frame.is_damaged and self._times):  # the first starts the take's clock
+                    movie.add(frame)
+                    self._times.append(frame.time)
                 frame = self._frames.get()
             start, end = self._camera.epoch + self._times[0], self._camera.epoch + self._times[-1]
             sound = self._microphone.between(start, end) if self._microphone else None
