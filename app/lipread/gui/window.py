@@ -82,7 +82,6 @@ class Window(QMainWindow):
 
     def _connect(self) -> None:
         self.bridge.mode_entered.connect(self._show_mode)
-        self.bridge.reading_mode_changed.connect(self._note_whether_watched)
         self.bridge.faults.connect(self._show_faults)
         self.bridge.settings_changed.connect(self._apply_theme)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
@@ -186,14 +185,9 @@ class Window(QMainWindow):
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and not self.isActiveWindow():
             self.session.hold(False)  # the key's release will go to another window
-        if event.type() in (QEvent.Type.ActivationChange, QEvent.Type.WindowStateChange):
-            self._note_whether_watched()
+        elif event.type() == QEvent.Type.WindowStateChange:
+            self.session.is_watched = not self.isMinimized()
         super().changeEvent(event)
-
-    def _note_whether_watched(self) -> None:
-        """While actions are on, the program with the focus most likely covers this window."""
-        is_covered = self.session.reading_mode.actions_are_on and not self.isActiveWindow()
-        self.session.is_watched = self.isHidden() or not (self.isMinimized() or is_covered)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.session.close()

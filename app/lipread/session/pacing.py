@@ -21,7 +21,7 @@ class Pacing:
 
     def __init__(self) -> None:
         self.is_watched = True
-        """Clear it while the user looks elsewhere. Only speech is then shown at all smoothly."""
+        """Clear it while no large view can be seen. Only speech is then shown at all smoothly."""
         self._face_seen_at = self._tracked_at = self._shown_at = -math.inf
         self._moved_at = math.inf  # until the tracker has loaded, nothing is known to be still
         self._is_speaking = False

@@ -50,7 +50,7 @@ class Session:
         self.position = 0.0
         """The time of the frame that is shown, or that is being sought."""
         self.is_watched = True
-        """The window clears it while the user is looking elsewhere, and is sent fewer frames."""
+        """The window clears it while it is minimised, and is sent fewer frames."""
         self.is_closed = False
         self._paused_camera: Source | None = None
         """Remembered while other modes borrow a camera, until the Read page plays something."""
