@@ -66,12 +66,13 @@ class SimulatedDay:
         scene, end, due = self._scene, self.clock + seconds, self.clock + 2
         scene.occupied, scene.light = kind == "visitor", float(kind != "black")
         step, tracked = 1 / self._rng.choice([7.5, 15, 30]), 0.0
+        interval = 0.13 if scene.occupied else 0.4  # by which a frame must have been tracked
         while self.clock < end:
             self.clock += step
             if self.clock > due:
                 scene.command, scene.began, due = self._next_word(), self.clock, due + 4
             yield Frame(self.clock, scene.picture(self.clock, (426, 320)))
-            if self.clock - tracked > 0.13:
+            if self.clock - tracked > interval:
                 tracked = self.clock
                 self._seen.wait(0.2)
                 self._seen.clear()
