@@ -7,6 +7,7 @@ import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
@@ -91,14 +92,15 @@ def classifiers() -> Figures:
 
 
 def timed(*arguments: object, one_process: bool = False) -> tuple[float, int]:
-    """A command's seconds, and the peak memory of its main process in MB."""
+    """A command's seconds, and the peak memory of all its processes together in MB."""
     began, peak = time.perf_counter(), 0
     environment = os.environ | ({"LOKY_MAX_CPU_COUNT": "1"} if one_process else {})
     command = [*LIPREAD, *map(str, arguments)]
     child = psutil.Popen(command, stdout=subprocess.DEVNULL, env=environment)
     while child.poll() is None:
-        peak = max(peak, child.memory_info().rss)
-        time.sleep(0.01)
+        with suppress(psutil.NoSuchProcess, psutil.TimeoutExpired):
+            peak = max(peak, sum(p.memory_info().rss for p in (child, *child.children())))
+            child.wait(0.05)
     assert child.returncode == 0
     return round(time.perf_counter() - began, 2), peak >> 20
 
