@@ -13,7 +13,6 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QTimer
-from threadpoolctl import threadpool_limits
 
 from benchmarks.common import run
 from benchmarks.sizes import Timings, at_sizes, many_lessons, many_phrases
@@ -81,5 +80,4 @@ def typed(count: int, folder: Path) -> Timings:
 
 
 if __name__ == "__main__":
-    with threadpool_limits(1):  # as the program runs
-        run(lessons, typed)
+    run(lessons, typed)

@@ -14,7 +14,6 @@ from itertools import cycle, islice
 from pathlib import Path
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from benchmarks.common import DATA, run
 from benchmarks.sizes import Timings, at_sizes, many_lessons, many_phrases, real_lips
@@ -166,5 +165,4 @@ def evaluate(count: int, folder: Path) -> Timings:
 
 
 if __name__ == "__main__":
-    with threadpool_limits(1):  # as the program runs
-        run(typed, teach, profiles, lessons, export, review, prompt_files, evaluate)
+    run(typed, teach, profiles, lessons, export, review, prompt_files, evaluate)

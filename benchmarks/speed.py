@@ -127,7 +127,6 @@ def commands() -> Figures:
             "read, an hour": timed("read", hour),
             "read, 200 videos, one process": timed(*read_many, one_process=True),
             "read, 200 videos, all cores": timed(*read_many),
-            "teach, 200 videos": timed("teach", "--profile", f"{folder}/profile", faces / "F01"),
             "train, 200 takes": timed("train", lips / "F01.npz", *head, f"{folder}/small"),
             "train, 2,800 takes": timed("train", lips, *head, f"{folder}/large"),
         }
