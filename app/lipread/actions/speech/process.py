@@ -5,10 +5,10 @@ hang or crash. None of that can harm the app from here. A new process also finds
 has just been plugged in, which PortAudio looks for only as it starts.
 """
 
-import os
 import sys
 import wave
 from contextlib import redirect_stdout, suppress
+from tempfile import TemporaryFile
 from typing import Any
 
 import msgspec
@@ -76,14 +76,15 @@ class SystemVoice:
 
         def _synthesise(self, text: str) -> tuple[Array, int]:
             """The samples and their rate. The file is in memory, so nothing said is ever stored."""
-            path = f"/proc/self/fd/{os.memfd_create('speech')}"
-            self._engine.save_to_file(text, path)
-            # This driver ends the loop once the file is written. `runAndWait` would return
-            # before that, and now and then cancel the change of speed.
-            self._engine.startLoop()
-            with wave.open(path) as sound:
-                samples = np.frombuffer(sound.readframes(sound.getnframes()), np.int16)
-                return samples, sound.getframerate()
+            # Not os.memfd_create, which some portable builds of Python lack.
+            with TemporaryFile(dir="/dev/shm") as file:
+                self._engine.save_to_file(text, f"/proc/self/fd/{file.fileno()}")
+                # This driver ends the loop once the file is written. `runAndWait` would return
+                # before that, and now and then cancel the change of speed.
+                self._engine.startLoop()
+                with wave.open(file, "rb") as sound:
+                    samples = np.frombuffer(sound.readframes(sound.getnframes()), np.int16)
+                    return samples, sound.getframerate()
 
 
 def _english_first(voice: Any) -> tuple[bool, str]:
