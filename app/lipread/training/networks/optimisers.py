@@ -5,17 +5,17 @@ from itertools import islice
 
 from numpy.random import Generator
 from torch import Tensor, nn
-from torch.optim import AdamW, Muon, Optimizer
+from torch.optim import AdamW, Optimizer
 from torch.optim.lr_scheduler import OneCycleLR
 
 from lipread.training.networks.epochs import run_epochs
 from lipread.training.networks.lip_network import LipNetwork
+from lipread.training.networks.muon import Muon
 from lipread.training.progress import TrainingRun
 
 LARGEST_GRADIENT = 2.0
 
 _MATRIX_DECAY, _OTHER_DECAY, _MOMENTUM = 0.12, 0.02, 0.9
-_NEWTON_SCHULZ_STEPS = 4  # one fewer than usual, since they cost a tenth of a step on a CPU
 _TAKES_PER_STEP, _FEWEST_STEPS = 48, 2  # of one epoch of tuning
 _WARM_UP = 0.15  # share of the steps
 
@@ -24,14 +24,7 @@ def make_optimisers(whole: nn.Module, lips: LipNetwork, rate: float) -> list[Opt
     """`whole` is `lips`, or a module that holds it."""
     matrices = list(lips.hidden_matrices())
     others = [each for each in whole.parameters() if not any(each is one for one in matrices)]
-    muon = Muon(
-        matrices,
-        rate,
-        _MATRIX_DECAY,
-        _MOMENTUM,
-        ns_steps=_NEWTON_SCHULZ_STEPS,
-        adjust_lr_fn="match_rms_adamw",
-    )
+    muon = Muon(matrices, rate, _MATRIX_DECAY, _MOMENTUM)
     return [muon, AdamW(others, rate, weight_decay=_OTHER_DECAY, fused=True)]
 
 
