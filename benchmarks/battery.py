@@ -15,7 +15,8 @@ import psutil
 
 from benchmarks.accuracy import STREAMS, resting_frames
 from benchmarks.common import ROOT, Figures, run
-from benchmarks.mjpg_camera import FPS, film
+from benchmarks.peer_process import peer_command
+from benchmarks.peers.mjpg_camera import FPS, film
 from benchmarks.webcam import as_webcam, unbroken_speech
 from lipread import Frame, open_source
 
@@ -29,16 +30,15 @@ class Usage(NamedTuple):
     output: str
 
 
-def usage_of(module: str, *arguments: object) -> Usage:
+def usage_of(*command: object) -> Usage:
     with tempfile.TemporaryDirectory() as home:
-        command = [sys.executable, "-m", f"benchmarks.{module}", *map(str, arguments)]
         environment = os.environ | {"LIPREAD_HOME": home}
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
         child = psutil.Popen(command, cwd=ROOT, env=environment, text=True, **pipes)
         time.sleep(_WARM_UP_SECONDS)
         before = sum(child.cpu_times()[:2])
         time.sleep(_MEASURED_SECONDS)
-        assert child.poll() is None, f"{module} has ended"
+        assert child.poll() is None, f"{command} has ended"
         seconds, memory = sum(child.cpu_times()[:2]) - before, child.memory_info().rss
         child.terminate()
         return Usage(1000 * seconds / _MEASURED_SECONDS, memory >> 20, child.communicate()[0])
@@ -49,10 +49,9 @@ def _compare(frames: Iterable[Frame], *options: str) -> Figures:
     length = FPS * (_WARM_UP_SECONDS + _MEASURED_SECONDS)
     with tempfile.TemporaryDirectory() as folder:
         path = film((f.image for f in islice(as_webcam(frames), length)), Path(folder, "film"))
-        rounds = [
-            (usage_of("window_on_film", path, *options), usage_of("face_mesh_demo", path))
-            for _ in range(_ROUNDS)
-        ]
+        window = sys.executable, "-m", "benchmarks.window_on_film", path, *options
+        demo = *peer_command("face_mesh_demo"), path
+        rounds = [(usage_of(*window), usage_of(*demo)) for _ in range(_ROUNDS)]
     ours, demos = zip(*rounds)
     reports = np.loadtxt(ours[-1].output.splitlines())[-_MEASURED_SECONDS:]
     seconds, painted, _, _ = reports[-1] - reports[0]

@@ -116,7 +116,7 @@ def weights() -> Figures:
         balance[rows] = (
             (_TAUGHT_SHARE if answer else 1 - _TAUGHT_SHARE) * np.sum(sizes == size) / rows.sum()
         )
-    fitted = LogisticRegression(C=100, max_iter=1000).fit(features, is_taught, balance)
+    fitted = LogisticRegression(alpha=0.01, max_iter=1000).fit(features, is_taught, balance)
     presence = np.r_[fitted.coef_[0], fitted.intercept_]
     return {"choice": tuple(choice.round(2)), "presence": tuple(presence.round(2))}
 

@@ -3,12 +3,12 @@
 import shutil
 from collections import defaultdict
 from dataclasses import replace
-from functools import cache
 
 import cv2
 import numpy as np
 
 from benchmarks.common import DATA, WORK, Figures, fold0, run, share, unseen_speakers
+from benchmarks.peer_process import peer
 from lipread import open_source
 from lipread.arrays import Array
 from lipread.corpus.clips import clips_of_corpus
@@ -108,17 +108,8 @@ def shape_regression() -> Figures:
     return {name: float(np.concatenate(parts).mean()) for name, parts in errors.items()}
 
 
-@cache
-def _cascade(name: str) -> cv2.CascadeClassifier:
-    return cv2.CascadeClassifier(f"{cv2.data.haarcascades}haarcascade_{name}.xml")
-
-
-def _haar_mouth(image: Array) -> Array | None:
-    """The mouth's usual place within the cascade's face."""
-    grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
-    faces = _cascade("frontalface_alt2").detectMultiScale(grey, 1.1, minSize=(60, 60))
-    if not len(faces):
-        return None
+def _haar_mouth(image: Array, faces: list[list[int]]) -> Array:
+    """The mouth's usual place within the largest of the cascade's faces."""
     x, y, side, _ = max(faces, key=lambda box: box[2])
     return image[
         y + side * 62 // 100 : y + side * 98 // 100, x + side * 28 // 100 : x + side * 72 // 100
@@ -129,16 +120,16 @@ def crops() -> Figures:
     """LBP-TOP on miracl/faces, leaving one take out: the fusion paper's table I"""
     tracker, clips = make_tracker(), list(clips_of_corpus(DATA / "miracl" / "faces"))
     rows: dict[str, list[Array]] = {"landmarks": [], "Haar cascade": []}
-    for clip in clips:
-        tracker.reset()
-        frames = list(open_source(clip.path).frames())
-        by_points = [cut_mouth(f.image, face) for f in frames if (face := tracker.track(f))]
-        by_cascade = [mouth for f in frames if (mouth := _haar_mouth(f.image)) is not None]
-        for name, mouths in zip(rows, (by_points, by_cascade or [frames[0].image * 0])):
-            small = [
-                cv2.resize(mouth, (WIDTH, HEIGHT), None, 0, 0, cv2.INTER_AREA) for mouth in mouths
-            ]
-            rows[name].append(describe_volume(np.mean(small, axis=3)))
+    with peer("haar_cascade") as faces_in:
+        for clip in clips:
+            tracker.reset()
+            frames = list(open_source(clip.path).frames())
+            images = [frame.image for frame in frames]
+            by_points = [cut_mouth(f.image, face) for f in frames if (face := tracker.track(f))]
+            by_cascade = [_haar_mouth(each, faces) for each in images if (faces := faces_in(each))]
+            for name, mouths in zip(rows, (by_points, by_cascade or [images[0] * 0])):
+                small = [cv2.resize(m, (WIDTH, HEIGHT), None, 0, 0, cv2.INTER_AREA) for m in mouths]
+                rows[name].append(describe_volume(np.mean(small, axis=3)))
     truths = np.array([COMMANDS.index(clip.label) for clip in clips])
     speakers, numbers = np.array([(clip.speaker, clip.number) for clip in clips]).T
     figures: Figures = {}

@@ -4,7 +4,6 @@ Visitors come, play both acts and go, and the camera changes its rate, stalls, g
 unplugged.
 """
 
-import sys
 import threading
 import time
 from collections import Counter
@@ -99,8 +98,7 @@ def soak(window: Window, hours: float, visit_seconds: float) -> Figures:
     for part in (0.5, 1):
         while day.clock < 3600 * hours * part and not seen[State.FAILED]:
             wait(0.1)
-        held = process.memory_info().rss >> 20, process.num_threads(), process.num_fds()
-        samples.append((*held, sys.getrefcount(None)))  # Python 3.11 aborts if that runs out
+        samples.append((process.memory_info().rss >> 20, process.num_threads(), process.num_fds()))
     window.view.close()
     return {
         "times real time": round(day.clock / (time.perf_counter() - began)),
@@ -110,7 +108,7 @@ def soak(window: Window, hours: float, visit_seconds: float) -> Figures:
         "of those, with a word taught": sum(finishes.values()),
         "camera losses": seen[State.LOST],
         "failures": seen[State.FAILED],
-        **dict(zip(("MB", "threads", "files", "references to None"), zip(*samples))),
+        **dict(zip(("MB", "threads", "files"), zip(*samples))),
     }
 
 

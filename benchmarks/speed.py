@@ -11,13 +11,12 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-import cv2
 import numpy as np
 import psutil
-from mediapipe.python.solutions.face_mesh import FaceMesh
 
 from benchmarks.accuracy import STREAMS, cues, during, resting_frames
 from benchmarks.common import DATA, Figures, fold0, run
+from benchmarks.peer_process import peer
 from benchmarks.webcam import as_webcam, unbroken_speech
 from lipread import Frame, Reader, Reading, Recogniser, open_source
 from lipread.capture.synthetic import SyntheticSpeaker
@@ -28,6 +27,12 @@ from lipread.tracking.trackers import make_tracker
 LIPREAD = [sys.executable, "-m", "lipread"]
 
 
+def _cpu_seconds(work: Callable[[Frame], object], frame: Frame) -> float:
+    began = time.process_time()
+    work(frame)
+    return time.process_time() - began
+
+
 def cpu() -> Figures:
     """milliseconds of CPU per second of video, all threads, without decoding"""
     figures: Figures = {}
@@ -36,23 +41,15 @@ def cpu() -> Figures:
         ("speech", unbroken_speech(20)),
         ("rest", resting_frames(30, 25)),
     ):
-        mesh = FaceMesh(refine_landmarks=True)
-        loops: dict[str, Callable[[Frame], object]] = {
-            "Lipread": Recogniser().feed,
-            "Face Mesh": lambda f, mesh=mesh: mesh.process(
-                cv2.cvtColor(f.image, cv2.COLOR_BGR2RGB)
-            ),
-            "dlib": make_tracker("dlib").track,
-        }
-        spent = defaultdict(list)
-        for index, frame in enumerate(as_webcam(frames)):
-            # dlib's loop costs the same on every frame, so a sample of them will do.
-            for peer in list(loops)[: 2 + (index % 30 == 0)]:
-                began = time.process_time()
-                loops[peer](frame)
-                spent[peer].append(time.process_time() - began)
-        cost = {peer: 30_000 * np.mean(seconds[1:]) for peer, seconds in spent.items()}
-        ratios = (f"{ms:.0f} {peer} ({cost['Lipread'] / ms:.2f})" for peer, ms in cost.items())
+        recogniser, dlib, spent = Recogniser(), make_tracker("dlib"), defaultdict(list)
+        with peer("face_mesh_loop") as face_mesh_seconds:
+            for index, frame in enumerate(as_webcam(frames)):
+                spent["Lipread"].append(_cpu_seconds(recogniser.feed, frame))
+                spent["Face Mesh"].append(face_mesh_seconds(frame.image))
+                if index % 30 == 0:  # it costs the same on every frame, so a sample will do
+                    spent["dlib"].append(_cpu_seconds(dlib.track, frame))
+        cost = {loop: 30_000 * np.mean(seconds[1:]) for loop, seconds in spent.items()}
+        ratios = (f"{ms:.0f} {loop} ({cost['Lipread'] / ms:.2f})" for loop, ms in cost.items())
         figures[name] = ", ".join(ratios)
     return figures
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from benchmarks.common import DATA, grid_for_measuring
-from benchmarks.mjpg_camera import encoded
+from benchmarks.peers.mjpg_camera import encoded
 from lipread import Frame, open_source
 from lipread.capture.mjpg import MjpgDecoder
 from lipread.training.data.talk import grid_words

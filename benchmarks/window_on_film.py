@@ -16,12 +16,12 @@ if TYPE_CHECKING:
     from lipread.gui.window import Window
 
 
-def read_film(window: "Window", film: Path, minimised: bool) -> None:
+def read_film(window: Window, film: Path, minimised: bool) -> None:
     # Imported once `main` has set the process up, as the program's own modules are.
     import cv2
     from PySide6.QtCore import QTimer
 
-    from benchmarks.mjpg_camera import MjpgCapture
+    from benchmarks.peers.mjpg_camera import MjpgCapture
 
     def report() -> None:
         views = window.page.video, window.actions_bar.mini.video

@@ -17,7 +17,6 @@ HERE = Path(__file__).parent
 ROOT = HERE.parent
 MADE, DIST = ROOT / "build" / "freeze", ROOT / "dist"
 
-_LEFT_OUT = {"jax", "jaxlib", "matplotlib", "sentencepiece"}
 _NOTICES = ("licen", "copying", "notice", "thirdparty")
 
 
@@ -42,6 +41,7 @@ def main() -> None:
         shutil.copy(MADE / "icon.png", folder / "lipread.png")
     shutil.copy(ROOT / "models" / "MODEL_CARD.md", folder)
     gather_licences(shutil.copytree(HERE / "licences", folder / "licences"))
+    shutil.copy(ROOT / "models" / "face" / "LICENSE", folder / "licences" / "Apache-2")
     name = f"lipread-{platform.system().lower()}-{platform.machine().lower()}"
     kind = "zip" if sys.platform == "win32" else "gztar"
     print(shutil.make_archive(str(DIST / name), kind, DIST, folder.name))
@@ -49,7 +49,7 @@ def main() -> None:
 
 def gather_licences(target: Path) -> None:
     """Each bundled package's own licence files, and its metadata, which names the licence."""
-    waiting, seen = ["lipread", "pynput"], set(_LEFT_OUT)
+    waiting, seen = ["lipread", "pynput"], set()
     while waiting:
         if (name := canonicalize_name(waiting.pop())) in seen:
             continue

@@ -24,35 +24,27 @@ install_debian_packages() {
     fi
 }
 
-# MediaPipe's pin has wheels for two versions only. Given a bare version, uv fetches it.
-choose_python() {
-    fits='import sys; sys.exit(sys.version_info[:2] not in [(3, 11), (3, 12)])'
-    for python in "${PYTHON:-python3}" python3 python3.12 python3.11 \
-        "${PYENV_ROOT:-$HOME/.pyenv}"/versions/3.1[12]*/bin/python; do
-        "$python" -c "$fits" 2>/dev/null && command -v "$python" && return
-    done
-    echo "Lipread needs Python 3.11 or 3.12, so uv will fetch one. Yours stays as it is." >&2
-    echo 3.12
-}
-
-# Runs the user's uv if that is new enough, or else one from PyPI, which any Python can install.
+# Runs the user's uv, or else one from PyPI, which any Python can install.
 run_uv() {
-    if uv pip install --help 2>/dev/null | grep -q -e --excludes; then
+    if command -v uv >/dev/null; then
         uv --quiet "$@"
         return
     fi
     if [ ! -x build/uv/bin/uv ]; then
-        python3 -c 'import ensurepip' 2>/dev/null || install_debian_packages python3-venv
-        python3 -m venv --clear build/uv
-        build/uv/bin/pip install --quiet --disable-pip-version-check 'uv>=0.10'
+        # In the clone, pyenv's python3 would insist on the version in .python-version.
+        (cd / && python3 -c 'import ensurepip' 2>/dev/null) || install_debian_packages python3-venv
+        (cd / && python3 -m venv --clear "$OLDPWD/build/uv")
+        build/uv/bin/pip install --quiet --disable-pip-version-check uv
     fi
     build/uv/bin/uv --quiet "$@"
 }
 
 install_debian_packages "$@"
 
-if [ ! -x .venv/bin/pip ] || [ ! -x .venv/bin/python ]; then
-    run_uv venv --clear --seed --python "$(choose_python)" .venv
+version=$(cat .python-version)
+if ! .venv/bin/pip --version 2>/dev/null | grep -qF "(python $version)"; then
+    echo "Making .venv with Python $version, which uv fetches if you lack it." >&2
+    run_uv venv --clear --seed --python "${PYTHON:-$version}" .venv
 fi
 
 can_compile() {
@@ -79,7 +71,6 @@ if ! cmp -s pyproject.toml "$stamp"; then
         .venv/bin/pip install --quiet --disable-pip-version-check \
             "$(grep -o 'torch>=[^"]*' pyproject.toml)"
     fi
-    run_uv pip install --python .venv --excludes packaging/excluded.txt \
-        --editable ".${extras:+[$extras]}"
+    run_uv pip install --python .venv --editable ".${extras:+[$extras]}"
     cp pyproject.toml "$stamp"
 fi

@@ -24,13 +24,13 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
       - if: runner.os == 'Linux'
         run: |
           sudo apt-get update
           grep -v '^#' resources/debian-libraries.txt | cut -d' ' -f1 | xargs sudo apt-get install -y
       - run: pip install uv
-      - run: uv pip install --system --excludes packaging/excluded.txt ".[actions,freeze]"
+      - run: uv pip install --system ".[actions,freeze]"
       - run: python packaging/freeze.py
       - name: The app reads lips in a video
         run: |

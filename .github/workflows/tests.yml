@@ -25,7 +25,7 @@ jobs:
       # A Python that Lipread cannot use, as most people have, so that uv must find another.
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.14"
+          python-version: "3.15"
       - run: pip install uv
       - name: Install the system's packages
         run: |
@@ -45,10 +45,10 @@ jobs:
           UV_TOOL_BIN_DIR: ${{ runner.temp }}/bin
           VIDEO: tests/stored/format1/corpus/S001/p001-t01-v1/video.mp4
         run: |
-          uv tool install --python 3.12 --excludes packaging/excluded.txt ".[actions]"
+          uv tool install --python 3.14 ".[actions]"
           "$UV_TOOL_BIN_DIR/lipread" read --one --json "$VIDEO" | grep '"label": "'
       - name: Run the tests
         run: |
-          uv venv --seed --python 3.12
-          uv pip install --excludes packaging/excluded.txt --editable ".[actions,dev]"
+          uv venv --seed
+          uv pip install --editable ".[actions,dev]"
           uv run --no-project python -m pytest

@@ -1,7 +1,7 @@
 """The one array type. Shapes and units are stated where the arrays are made."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 from numpy.typing import NDArray
 
-Array: TypeAlias = NDArray[Any]
+type Array = NDArray[Any]

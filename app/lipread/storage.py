@@ -12,7 +12,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
-from typing import IO, Any, TypeVar
+from typing import IO, Any
 from zipfile import BadZipFile
 from zlib import error as ZlibError
 
@@ -23,8 +23,6 @@ from filelock import FileLock, Timeout
 
 from lipread.arrays import Array
 from lipread.errors import LipreadError
-
-T = TypeVar("T")
 
 DAMAGE = (
     *(OSError, ValueError, EOFError, KeyError, TypeError),
@@ -76,7 +74,7 @@ def write_json(path: Path, value: object) -> None:
         file.write(msgspec.json.format(msgspec.json.encode(value)) + b"\n")
 
 
-def read_json(path: Path, kind: type[T], newest: int, fault: type[LipreadError]) -> T:
+def read_json[T](path: Path, kind: type[T], newest: int, fault: type[LipreadError]) -> T:
     """Read a document whose `format` is at most `newest`, or raise `fault`."""
     try:
         return parse_json(path.read_bytes(), str(path), kind, newest, fault)
@@ -84,7 +82,9 @@ def read_json(path: Path, kind: type[T], newest: int, fault: type[LipreadError])
         raise fault(f"{path}: {error.strerror}") from error
 
 
-def parse_json(data: bytes, name: str, kind: type[T], newest: int, fault: type[LipreadError]) -> T:
+def parse_json[T](
+    data: bytes, name: str, kind: type[T], newest: int, fault: type[LipreadError]
+) -> T:
     """Like `read_json`, for a document in memory. Messages call it `name`."""
     try:
         text = data.decode("utf-8-sig")

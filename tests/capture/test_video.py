@@ -1,6 +1,5 @@
 """Videos as people really have them, read through the whole recogniser."""
 
-import sys
 from functools import partial
 
 import av
@@ -36,12 +35,6 @@ def words(recogniser, path):
 @pytest.mark.parametrize("name", FORMS)
 def test_every_form_reads_like_the_clean_file(recogniser, video, tmp_path, name):
     assert words(recogniser, ffmpeg("-i", video(*SCRIPT), *FORMS[name], tmp_path / name)) == SCRIPT
-
-
-def test_decoding_drops_no_references_to_none(video):
-    """Python 3.11 aborts once a library has dropped enough of them."""
-    counts = [sys.getrefcount(None) for _ in open_source(video(*SCRIPT)).frames()]
-    assert np.median(np.diff(counts)) >= 0
 
 
 @pytest.mark.parametrize(

@@ -11,17 +11,17 @@ from lipread.cli import read
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="signals are sent the POSIX way")
 
-# Another thread gets its turn when MediaPipe lets go of Python, so its signal lands in the C++.
+# Another thread gets its turn when ONNX Runtime lets go of Python, so its signal lands in the C++.
 WHILE_TRACKING = """
-import os, signal, threading, mediapipe
+import os, signal, threading, onnxruntime
 sys.setswitchinterval(10)
-wait, calls, tracking = mediapipe.CalculatorGraph.wait_until_idle, [], threading.Event()
-def wait_until_idle(graph):
-    calls.append(graph)
+infer, calls, tracking = onnxruntime.InferenceSession.run, [], threading.Event()
+def run(session, *arguments):
+    calls.append(session)
     if len(calls) == 12:
         tracking.set()
-    wait(graph)
-mediapipe.CalculatorGraph.wait_until_idle = wait_until_idle
+    return infer(session, *arguments)
+onnxruntime.InferenceSession.run = run
 press = lambda: tracking.wait() and os.kill(os.getpid(), signal.SIGINT)
 threading.Thread(target=press, daemon=True).start()
 """

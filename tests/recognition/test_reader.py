@@ -61,9 +61,12 @@ def test_stop_navigation_never_gives_a_final_stop(recogniser):
 
 def test_taught_commands_are_read_and_leave_the_others_alone(model):
     reader = Reader(model, lessons=lessons(OWN))
-    for name, text in (OWN | {"stop": "stop", "good bye": "good bye"}).items():
-        reading = reader.read(said(text, 9))
-        assert (reading.label, reading.accepted) == (name, True)
+    for take in (8, 9, 10):
+        for name, text in (OWN | {"start": "start", "good bye": "good bye"}).items():
+            reading = reader.read(said(text, take))
+            assert (reading.label, reading.accepted) == (name, True)
+        half = reader.read(said("stop", take))  # of "lights off", so it may be in doubt
+        assert half.label == "stop" or not half.accepted
 
 
 def test_what_was_marked_as_no_command_is_ignored(model):

@@ -72,10 +72,11 @@ class Camera:
         self._which = str(which)
         self._name_in_errors = self.name if self._which else "camera"
 
-    def frames(self) -> Generator[Frame, None, None]:
+    def frames(self) -> Generator[Frame]:
         """Yield frames until the camera is lost, which raises."""
         ask_permission()
-        cv2.setLogLevel(0)  # OpenCV would repeat our error message, in its own words
+        # OpenCV would repeat our error message, in its own words.
+        cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
         device = cv2.VideoCapture(self._number(), back_end())
         try:
             if not device.isOpened():
@@ -111,7 +112,7 @@ class Camera:
         for setting, value in settings:
             device.set(setting, value)
 
-    def _stream(self, device: cv2.VideoCapture) -> Generator[Frame, None, None]:
+    def _stream(self, device: cv2.VideoCapture) -> Generator[Frame]:
         make_frame = MjpgDecoder().frame if _leave_undecoded(device) else _decoded_frame
         captured = self.epoch
         deadline = time.perf_counter() + _FIRST_FRAME_TIMEOUT_SECONDS

@@ -58,10 +58,10 @@ class FrameFolder:
         self.fps = fps
         self.duration: float | None = None
 
-    def frames(self) -> Generator[Frame, None, None]:
+    def frames(self) -> Generator[Frame]:
         return self.frames_from(0)
 
-    def frames_from(self, start: float) -> Generator[Frame, None, None]:
+    def frames_from(self, start: float) -> Generator[Frame]:
         try:
             pictures = pictures_in(self.path)
         except OSError as error:

@@ -46,7 +46,7 @@ class Source(Protocol):
     duration: float | None
     """Seconds, where known; at the latest once the first frame has been read."""
 
-    def frames(self) -> Generator[Frame, None, None]:
+    def frames(self) -> Generator[Frame]:
         """Open the source and yield its frames. Closing the generator frees the source.
 
         Raises `SourceError` if it does not open, or is damaged or lost.
@@ -57,7 +57,7 @@ class Source(Protocol):
 class Seekable(Protocol):
     """A source that can leave out its beginning."""
 
-    def frames_from(self, start: float) -> Generator[Frame, None, None]:
+    def frames_from(self, start: float) -> Generator[Frame]:
         """Like `frames`, with the same times, but most frames before `start` may be missing."""
 
 

@@ -24,7 +24,7 @@ _MAX_LATENCY_SECONDS = 1  # no block is taken to arrive later than this
 
 # PortAudio is not thread-safe, and its drivers can take seconds, so one thread makes every call.
 _portaudio = ThreadPoolExecutor(1, "portaudio")
-_open_microphones: set["Microphone"] = set()
+_open_microphones: set[Microphone] = set()
 
 
 @dataclass(frozen=True, eq=False)

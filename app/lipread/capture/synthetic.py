@@ -88,10 +88,10 @@ class SyntheticSpeaker:
             clock += self._synthetic_face.seconds_to_say(command) + rest
         self.duration: float | None = clock
 
-    def frames(self) -> Generator[Frame, None, None]:
+    def frames(self) -> Generator[Frame]:
         return self.frames_from(0)
 
-    def frames_from(self, start: float) -> Generator[Frame, None, None]:
+    def frames_from(self, start: float) -> Generator[Frame]:
         times = np.arange(0, self.duration or 0, 1 / self._fps)
         yield from self.frames_at(times[times >= start])
 

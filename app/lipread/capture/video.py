@@ -6,7 +6,6 @@ from collections.abc import Generator, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import cast
 
 import av
 import cv2
@@ -46,10 +45,10 @@ class VideoFile:
         self.path = Path(path)
         self.duration: float | None = None
 
-    def frames(self) -> Generator[Frame, None, None]:
+    def frames(self) -> Generator[Frame]:
         return self.frames_from(0)
 
-    def frames_from(self, start: float) -> Generator[Frame, None, None]:
+    def frames_from(self, start: float) -> Generator[Frame]:
         mirrored = None
         try:
             with self._open() as container:
@@ -73,11 +72,7 @@ class VideoFile:
             if self.path.stat().st_size == 0:
                 raise SourceError(f"{self.name}: the file is empty")
             # A playlist may name addresses; the whitelist keeps FFmpeg off the network.
-            return av.open(
-                str(self.path.absolute()),
-                container_options={"protocol_whitelist": "file"},
-                metadata_errors="ignore",
-            )
+            return av.open(self.path, container_options={"protocol_whitelist": "file"})
         except FileNotFoundError:
             raise SourceError(f"{self.name}: no such file") from None
         except av.FFmpegError as error:
@@ -140,7 +135,7 @@ class VideoFile:
 
 def _is_joinable(container: InputContainer) -> bool:
     """Whether files of this format, such as MPEG-TS, may be put end to end."""
-    return bool(container.format.flags & cast(int, Flags.ts_discont.value))
+    return bool(container.format.flags & Flags.ts_discont.value)
 
 
 def _skip_ahead(

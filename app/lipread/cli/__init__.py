@@ -8,7 +8,6 @@ from io import TextIOWrapper
 from lipread import opencv_threads
 from lipread.cli import corpora, doctor, read, teach, training
 from lipread.cli.window import lipread
-from lipread.pyplot_stub import stub_pyplot
 
 for _command in (read.read, teach.teach, training.train, training.evaluate):
     lipread.add_command(_command)
@@ -21,7 +20,6 @@ def main() -> None:
     opencv_threads.request_single_thread()
     # Matrices here are small. A pool of BLAS threads would spin between them for nothing.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    stub_pyplot()
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # labels are in any language
     if getattr(sys, "frozen", False):

@@ -15,7 +15,7 @@ from lipread.cli import options
 from lipread.errors import LipreadError
 
 _REINSTALL = "Install Lipread again, in a new virtual environment."
-# OpenCV, MediaPipe and ONNX Runtime need them, and Python for Windows does not bring them all.
+# OpenCV and ONNX Runtime need them, and Python for Windows does not bring them all.
 _VISUAL_CPP = ("msvcp140.dll", "msvcp140_1.dll", "vcruntime140_1.dll")
 _FRAMES_TESTED = 30
 

@@ -1,7 +1,5 @@
 """Options that several commands share, and the exit status that each kind of fault gets."""
 
-from __future__ import annotations
-
 import math
 from typing import TYPE_CHECKING, Any
 

@@ -1,7 +1,5 @@
 """`lipread read`: prints what is said in videos, in folders of frames or at a camera."""
 
-from __future__ import annotations
-
 import json
 import os
 import signal
@@ -10,7 +8,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
 from queue import Empty, SimpleQueue
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 import click
 
@@ -25,7 +23,6 @@ if TYPE_CHECKING:
     from lipread.recognition.reading import Reading
     from lipread.recognition.recogniser import Recogniser
 
-T = TypeVar("T")
 
 _INTERRUPTED_STATUS = 128 + signal.SIGINT  # the exit status that shells give to Ctrl+C
 _POLL_SECONDS = 0.2  # on Windows, Ctrl+C does not end a wait that has no time limit
@@ -172,12 +169,12 @@ def _exit_at_once_on_ctrl_c() -> Iterator[None]:
 
 def _print_lines(lines: Iterable[str]) -> int:
     """Print each as it comes, and return how many there were."""
-    from tqdm import tqdm
+    from lipread.progress_bar import ProgressBar
 
     count = 0
     for line in lines:
         count += 1
-        with tqdm.external_write_mode():
+        with ProgressBar.external_write_mode():
             click.echo(line)
     return count
 
@@ -211,7 +208,7 @@ def _as_json_line(reading: Reading, path: str) -> str:
 
 def _readings(
     job: FileJob, recogniser: Recogniser, source: Source, tracker: str
-) -> Generator[Reading, None, None]:
+) -> Generator[Reading]:
     if source.live:
         yield from _live_readings(recogniser.reader, source, job.one, tracker)
     else:
@@ -266,7 +263,7 @@ def _live_readings(reader: Reader, camera: Source, one: bool, tracker: str) -> I
         pipeline.stop()
 
 
-def _next_event(events: SimpleQueue[T]) -> T:
+def _next_event[T](events: SimpleQueue[T]) -> T:
     while True:
         with suppress(Empty):
             return events.get(timeout=_POLL_SECONDS)
@@ -278,7 +275,7 @@ class _Speaker:
     def __init__(self) -> None:
         self._last_fault = ""
 
-    def speaking(self, readings: Iterator[Reading]) -> Generator[Reading, None, None]:
+    def speaking(self, readings: Iterator[Reading]) -> Generator[Reading]:
         """Pass each reading on at once, and end when the last has been heard."""
         from lipread.actions.speech.voice import Voice
 
@@ -303,11 +300,11 @@ class _WithProgress:
         self._source = source
         self.name, self.live, self.duration = source.name, source.live, source.duration
 
-    def frames(self) -> Generator[Frame, None, None]:
-        from tqdm import tqdm
+    def frames(self) -> Generator[Frame]:
+        from lipread.progress_bar import ProgressBar
 
         name, layout = self.name[-_BAR_NAME_CHARACTERS:], "{l_bar}{bar}| {remaining} left"
-        with tqdm(
+        with ProgressBar(
             desc=name, delay=_BAR_DELAY_SECONDS, leave=False, disable=None, bar_format=layout
         ) as bar:
             for frame in self._source.frames():

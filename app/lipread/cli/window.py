@@ -1,7 +1,5 @@
 """The commands that open the window."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Callable

@@ -9,16 +9,15 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
-from typing import TypeVar
 
 from joblib import Parallel, delayed
-from tqdm import tqdm
 
 from lipread.capture.folder import in_number_order, pictures_in
 from lipread.capture.sources import open_source
 from lipread.capture.video import SUFFIXES
 from lipread.errors import CorpusError, SourceError
 from lipread.labels import from_folder_name
+from lipread.progress_bar import ProgressBar
 from lipread.storage import DAMAGE, read_arrays, visible_entries, write_arrays
 from lipread.tables import unguarded
 from lipread.tracking.detector import UtteranceDetector
@@ -26,8 +25,6 @@ from lipread.tracking.gate import LONG_PAUSE
 from lipread.tracking.trackers import make_tracker
 from lipread.tracking.utterance import Utterance
 from lipread.vocabulary import PHRASES, WORDS
-
-T = TypeVar("T")
 
 INDEX = "index.csv"
 SOUND_FOLDER, LANDMARKS_FOLDER = "sound", "landmarks"
@@ -136,15 +133,15 @@ def split_clips(paths: Sequence[Path], tracker: str, fps: float) -> list[list[Ut
     return _map_clips(partial(_find_all, tracker=tracker, fps=fps), paths)
 
 
-def _map_clips(find: Callable[[Path], T], paths: Sequence[Path]) -> list[T | str]:
+def _map_clips[T](find: Callable[[Path], T], paths: Sequence[Path]) -> list[T | str]:
     workers = -1 if len(paths) >= _MIN_CLIPS_FOR_WORKERS else 1
     # Without `max_nbytes=None`, joblib may pass large arrays through temporary files.
     pool = Parallel(workers, return_as="generator", max_nbytes=None)
     results = pool(delayed(_result_or_fault)(find, path) for path in paths)
-    return list(tqdm(results, "Tracking", len(paths), unit="clip", delay=1, disable=None))
+    return list(ProgressBar(results, "Tracking", len(paths), unit="clip", delay=1, disable=None))
 
 
-def _result_or_fault(find: Callable[[Path], T], path: Path) -> T | str:
+def _result_or_fault[T](find: Callable[[Path], T], path: Path) -> T | str:
     try:
         return find(path)
     except SourceError as error:

@@ -35,7 +35,7 @@ class Edits:
     """By the name of a take, such as `p003-t02`."""
 
     @classmethod
-    def read(cls, speaker_folder: Path) -> "Edits":
+    def read(cls, speaker_folder: Path) -> Edits:
         path = speaker_folder / _FILE
         return read_json(path, cls, EDITED_FORMAT, CorpusError) if path.exists() else cls()
 

@@ -27,7 +27,7 @@ class Landmarks:
     faces: list[Face]
 
     @classmethod
-    def read(cls, path: Path) -> "Landmarks":
+    def read(cls, path: Path) -> Landmarks:
         try:
             stored = read_arrays(path)
             times = stored["times"]

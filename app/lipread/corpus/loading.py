@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 from lipread.corpus.clips import (
     INDEX,
@@ -25,8 +24,6 @@ from lipread.labels import checked, spelled_alike
 from lipread.storage import is_writable, user_folder
 from lipread.tracking.utterance import Utterance
 from lipread.vocabulary import COMMANDS
-
-T = TypeVar("T")
 
 
 @dataclass
@@ -162,7 +159,7 @@ def _add_clips(loaded: LoadedTakes, folder: Path, tracker: str, fps: float) -> N
         loaded.unreadable += stray_videos(place)
 
 
-def _track_usable(
+def _track_usable[T](
     clips: Iterable[Clip], track: Callable[[list[Path]], Sequence[T | str]], faults: list[str]
 ) -> Iterator[tuple[Clip, T]]:
     """Each usable clip with what `track` found in it. The others get a line in `faults`."""

@@ -82,7 +82,7 @@ class RecordedCorpus:
     @classmethod
     def create(
         cls, folder: Path, prompts: Sequence[Prompt], takes: int, shuffled: bool
-    ) -> "RecordedCorpus":
+    ) -> RecordedCorpus:
         with new_folder(folder) as draft:
             write_json(draft / _MANIFEST, _Manifest(FORMAT, tuple(prompts), takes, shuffled))
         return cls(folder)

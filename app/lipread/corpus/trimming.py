@@ -53,7 +53,7 @@ def trimmed(trim: Trim, stored: Utterance | None, landmarks: Landmarks, video: P
     return Utterance.of(lips, start, end)
 
 
-def nearest_frames(video: Path, times: Iterable[float]) -> Generator[Frame, None, None]:
+def nearest_frames(video: Path, times: Iterable[float]) -> Generator[Frame]:
     """The video's nearest frame to each of the rising times."""
     try:
         with closing(VideoFile(video).frames()) as frames:

@@ -13,11 +13,11 @@ class Tally:
     rounds: int = 0
     hits: int = 0
 
-    def on(self, day: date) -> "Tally":
+    def on(self, day: date) -> Tally:
         """Itself on its own day, and zeros on any other."""
         return self if self.day == day.isoformat() else Tally(day.isoformat())
 
-    def with_round(self, is_hit: bool, is_first: bool) -> "Tally":
+    def with_round(self, is_hit: bool, is_first: bool) -> Tally:
         return replace(
             self, games=self.games + is_first, rounds=self.rounds + 1, hits=self.hits + is_hit
         )

@@ -2,13 +2,12 @@
 
 from functools import lru_cache
 from math import prod
-from typing import TypeAlias
 
 import numpy as np
 
 from lipread.arrays import Array
 
-Grid: TypeAlias = tuple[int, int, int]
+type Grid = tuple[int, int, int]
 """How many blocks along time, rows and columns."""
 
 

@@ -54,7 +54,7 @@ def _codes(volume: Array, points: int, radius: int, plane: tuple[int, int, int])
             excess = cv2.scaleAdd(shifted(y, x), -weight, excess)
         codes += codes  # makes room for the next bit
         codes += excess <= 0
-    return codes.reshape(rows, columns, depth).transpose(np.argsort(plane))
+    return codes.reshape(rows, columns, depth).transpose(np.argsort(plane).tolist())
 
 
 @cache

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TypeAlias
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QWidget
@@ -68,5 +68,5 @@ class SessionBridge(QObject):
         call()
 
 
-Views: TypeAlias = dict[type[Mode], Callable[[Any, SessionBridge, QWidget], QWidget]]
+type Views = dict[type[Mode], Callable[[Any, SessionBridge, QWidget], QWidget]]
 """For each mode, what makes its view from the mode, the bridge and the window."""

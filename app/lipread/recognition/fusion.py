@@ -1,13 +1,12 @@
 """Two ways to combine classifiers by Bayes' rule. Labels lie along the last axis."""
 
 from collections.abc import Mapping
-from typing import TypeAlias
 
 import numpy as np
 
 from lipread.arrays import Array
 
-Scores: TypeAlias = Mapping[str, Array]
+type Scores = Mapping[str, Array]
 """Each member's score for each label, the likeliest highest."""
 
 

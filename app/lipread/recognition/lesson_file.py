@@ -53,5 +53,5 @@ def may_be_copy(path: Path) -> bool:
 def key_of(path: Path) -> str | None:
     try:
         return parse_lesson(path.read_bytes(), str(path)).key
-    except (OSError, ProfileError):
+    except OSError, ProfileError:
         return None

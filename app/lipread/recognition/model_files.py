@@ -97,7 +97,7 @@ def pack_classifiers(classifiers: Classifiers) -> tuple[ModelMetadata, dict[str,
         arrays |= {f"{name}.{key}": value for key, value in classifier.parameters().items()}
     contents = {key: arrays.pop(key).tobytes() for key in list(arrays) if key.endswith(_GRAPH)}
     packed = io.BytesIO()
-    np.savez_compressed(packed, **arrays)
+    np.savez_compressed(packed, allow_pickle=False, **arrays)
     contents |= {_ENCODER: backbone.encoder.graph, _SOUNDS: sounds.network.graph}
     metadata = ModelMetadata(
         classifiers.labels,

@@ -63,7 +63,7 @@ class Profile:
         self._parsed: dict[bytes, Lesson] = {}  # by the hash of a file, as it was last read
 
     @classmethod
-    def create(cls, folder: Path, name: str) -> "Profile":
+    def create(cls, folder: Path, name: str) -> Profile:
         """Make `folder` a profile of this name, and return it. Lessons in it stay.
 
         Raises:

@@ -4,8 +4,6 @@ Only short, sound files are read ahead. A long or faulty one is left for the cal
 turn, so its words, progress and errors come just as they do on one core.
 """
 
-from __future__ import annotations
-
 import multiprocessing
 import signal
 import sys
@@ -17,7 +15,6 @@ from multiprocessing.connection import wait
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lipread.errors import SourceError
-from lipread.pyplot_stub import stub_pyplot
 
 if TYPE_CHECKING:  # these are slow to import, and the workers should be started first
     from lipread.capture.frame import Frame, Source
@@ -50,7 +47,7 @@ class FileJob:
     """Whether each file holds one utterance."""
     fps: float
 
-    def readings(self, recogniser: Recogniser, source: Source) -> Generator[Reading, None, None]:
+    def readings(self, recogniser: Recogniser, source: Source) -> Generator[Reading]:
         if self.one:
             yield from filter(None, [recogniser.read_one(source)])
         else:
@@ -89,7 +86,7 @@ class ParallelFileReader:
         self._finished: dict[int, Transcript | None] = {}
         self._workers = [_Worker(job) for _ in range(workers)]
 
-    def transcripts(self, recogniser: Recogniser) -> Generator[Transcript | None, None, None]:
+    def transcripts(self, recogniser: Recogniser) -> Generator[Transcript | None]:
         """One for each path, in order. None stands for a file that the caller must read."""
         for turn in range(len(self._paths)):
             while turn not in self._finished:
@@ -110,7 +107,7 @@ class ParallelFileReader:
         for worker in list(self._workers):
             try:
                 worker.exchange(self._finished, self._unclaimed)
-            except (EOFError, OSError):  # it has died, so its files are left to the caller
+            except EOFError, OSError:  # it has died, so its files are left to the caller
                 self._finished |= dict.fromkeys(worker.turns)
                 self._workers.remove(worker)
                 worker.stop()
@@ -155,7 +152,6 @@ class _Worker:
 
 def _serve(job: FileJob, connection: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Windows it is not inherited
-    stub_pyplot()
     # Either the parent has gone, or it will meet the same fault itself, and report it.
     with suppress(Exception):
         recogniser = job.make_recogniser()
@@ -171,7 +167,7 @@ class _ShortOnly:
         self._source = source
         self.name, self.live, self.duration = source.name, source.live, source.duration
 
-    def frames(self) -> Generator[Frame, None, None]:
+    def frames(self) -> Generator[Frame]:
         with closing(self._source.frames()) as frames:
             for frame in frames:
                 if max(self._source.duration or 0, frame.time) > LONGEST_SECONDS:

@@ -98,7 +98,8 @@ def _sittings(lessons: Sequence[Lesson]) -> list[Array]:
     times = np.array([lesson.taught_at or 0.0 for lesson in lessons])
     order = np.argsort(times)
     groups = np.split(order, np.flatnonzero(np.diff(times[order]) > _BETWEEN_SITTINGS) + 1)
-    return [group for group in groups if len({lessons[at].label for at in group}) >= _FEWEST_LABELS]
+    labels = np.array([lesson.label for lesson in lessons], object)
+    return [group for group in groups if len(set(labels[group])) >= _FEWEST_LABELS]
 
 
 class _Stack:

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 from itertools import groupby
-from typing import TypeAlias
 
-Visemes: TypeAlias = tuple[int, ...]
+type Visemes = tuple[int, ...]
 """Places in `VISEMES`, counted from 1, since 0 is CTC's blank."""
 
 VISEMES = (

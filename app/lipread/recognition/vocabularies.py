@@ -1,13 +1,12 @@
 """Which of a reader's labels are listened for."""
 
 from collections.abc import Sequence
-from typing import TypeAlias
 
 from lipread.errors import ChoiceError
 from lipread.labels import from_folder_name, spelled_as_in, tidy
 from lipread.vocabulary import PHRASES, WORDS
 
-Vocabulary: TypeAlias = str | Sequence[str]
+type Vocabulary = str | Sequence[str]
 """`all`, `words`, `phrases`, `taught`, `typed`, labels with commas between, or a list of labels."""
 
 TYPED = "typed"

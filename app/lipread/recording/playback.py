@@ -42,7 +42,7 @@ class Playback:
     found_trim: Trim | None
 
     @classmethod
-    def load(cls, folder: Path) -> "Playback":
+    def load(cls, folder: Path) -> Playback:
         """Slow. Raises `LipreadError` if the video or the notes are damaged."""
         frames = [(f.time, _compressed(f.image)) for f in VideoFile(folder / VIDEO).frames()]
         try:

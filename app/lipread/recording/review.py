@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from math import ceil
-from typing import TypeAlias
 
 from lipread.corpus.recorded import RecordedCorpus
 from lipread.corpus.stored_take import Speaker, StoredTake
@@ -23,7 +22,7 @@ UNLIKE, DAMAGED = "unlike the other takes", "damaged files"
 # grows with the square. The rule was measured with as many.
 _PROMPTS_COMPARED, _TAKES_COMPARED = 20, 10
 
-Key: TypeAlias = tuple[str, str]
+type Key = tuple[str, str]
 
 
 def key_of(take: StoredTake) -> Key:

@@ -12,7 +12,6 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from queue import Empty, Full, Queue
-from typing import TypeAlias, TypeVar
 
 from lipread.capture.frame import Frame, Seekable, Source
 from lipread.errors import LipreadError, SourceError
@@ -25,8 +24,6 @@ from lipread.tracking.gate import Segment
 from lipread.tracking.status import State, Status
 from lipread.tracking.trackers import make_tracker
 
-T = TypeVar("T")
-
 _RETRY_INTERVAL = 1.0  # seconds between attempts to open a lost camera
 _STOP_CHECK_INTERVAL = 0.1  # seconds that a waiting thread lets pass before it checks for a stop
 _READY_CHECK_INTERVAL = 0.01  # seconds between looks at whether the tracker or reader has loaded
@@ -35,7 +32,7 @@ _QUEUED_FRAMES = 4  # about 0.13 s at 30 fps: the most that a camera's frame may
 _QUEUED_SEGMENTS = 32  # far more than can be said while a model loads
 
 
-Event: TypeAlias = Frame | TrackedFrame | Reading | Status
+type Event = Frame | TrackedFrame | Reading | Status
 
 
 class _Stopped(Exception):
@@ -233,13 +230,13 @@ class Pipeline:
                 self.dropped += self._tracking.is_set()
         self._frames.put_nowait(frame)
 
-    def _put(self, queue: Queue[T], item: T) -> None:
+    def _put[T](self, queue: Queue[T], item: T) -> None:
         while not self._must_stop():
             with suppress(Full):
                 return queue.put(item, timeout=_STOP_CHECK_INTERVAL)
         raise _Stopped
 
-    def _get(self, queue: Queue[T]) -> T:
+    def _get[T](self, queue: Queue[T]) -> T:
         while not self._must_stop():
             with suppress(Empty):
                 return queue.get(timeout=_STOP_CHECK_INTERVAL)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from enum import Enum, auto
-from typing import TypeAlias
 
 
 class Topic(Enum):
@@ -36,4 +35,4 @@ class Topic(Enum):
     """A list of sentences that the user must acknowledge."""
 
 
-Listener: TypeAlias = Callable[[Topic, object], None]
+type Listener = Callable[[Topic, object], None]

@@ -4,13 +4,10 @@ import logging
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
-from typing import TypeAlias, TypeVar
 
 from lipread.errors import LipreadError
 
-T = TypeVar("T")
-
-Post: TypeAlias = Callable[[Callable[[], None]], None]
+type Post = Callable[[Callable[[], None]], None]
 """Called on any thread, to have a function run soon on the session's thread."""
 
 
@@ -22,7 +19,7 @@ class Worker:
         self._pool = ThreadPoolExecutor(1, "lipread")
         self._is_closed = False
 
-    def run(
+    def run[T](
         self,
         job: Callable[[], T],
         done: Callable[[T], None],
@@ -43,7 +40,7 @@ class Worker:
         self._is_closed = True
         self._pool.shutdown(wait=False, cancel_futures=True)
 
-    def _deliver(
+    def _deliver[T](
         self, done: Callable[[T], None], failed: Callable[[str], None], future: Future[T]
     ) -> None:
         if self._is_closed:

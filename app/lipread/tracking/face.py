@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Protocol, TypeAlias
+from typing import Protocol
 
 import numpy as np
 
@@ -55,7 +55,7 @@ def axes_along(left: Array, right: Array) -> Array:
     return np.array([[x, y], [-y, x]])
 
 
-FaceFollower: TypeAlias = Callable[[Frame], Face | None]
+type FaceFollower = Callable[[Frame], Face | None]
 """Finds one and the same face in frame after frame."""
 
 

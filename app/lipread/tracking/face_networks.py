@@ -1,12 +1,17 @@
-"""MediaPipe's face detector and face mesh, as plain functions of one picture."""
+"""MediaPipe's face detector and face mesh, as plain functions of one picture.
+
+They are run from ONNX copies, since MediaPipe's library would send usage metrics to Google.
+"""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
+from importlib.resources import files
 
 import cv2
 import numpy as np
 
 from lipread.arrays import Array
-from lipread.tracking.tflite import Network
+from lipread.onnx_network import OnnxNetwork
 
 SIDE = 192
 """The detector and the mesh look at this many pixels square."""
@@ -22,9 +27,6 @@ _ANCHORS_PER_SIDE = 48
 _LEAST_SCORE = 0.6
 _SAME_FACE_OVERLAP = 0.3  # intersection over union
 
-_DETECTOR = "face_detection/face_detection_full_range_sparse.tflite"
-_MESH = "face_landmark/face_landmark_with_attention.tflite"
-
 _TARGET_GREY_LEVEL, _MAX_BRIGHTNESS_GAIN = 100, 10  # judgements
 
 
@@ -35,24 +37,27 @@ def brightened_rgb(picture: Array) -> Array:
     return cv2.convertScaleAbs(rgb, alpha=gain) if gain > 1 else rgb
 
 
-class Detector:
-    def __init__(self) -> None:
-        self._network = Network(_DETECTOR, {"boxes": 0, "logits": 1}, centred=True)
+@cache
+def _network(name: str) -> OnnxNetwork:
+    """It remembers nothing between runs, so all trackers share it."""
+    return OnnxNetwork(files("lipread.models").joinpath("face", f"{name}.onnx").read_bytes())
 
-    def __call__(self, rgb: Array) -> list[tuple[Array, float, Array]]:
-        """Each face's centre, its width and its (2, 2) eyes, in pixels."""
-        self._network.run(rgb)
-        scores = (1 + np.tanh(np.array(self._network.output("logits")) / 2)) / 2
-        [anchors] = np.nonzero(scores > _LEAST_SCORE)
-        if not len(anchors):
-            return []
-        # An anchor's 16 numbers are its box's centre and size, and then the eyes and 4 more points.
-        numbers, scores = self._network.output("boxes"), scores[anchors]
-        guesses = np.reshape([numbers[16 * at : 16 * at + 8] for at in anchors], (-1, 4, 2))
-        rows, columns = np.divmod(anchors, _ANCHORS_PER_SIDE)
-        places = (np.column_stack([columns, rows]) + 0.5) * SIDE / _ANCHORS_PER_SIDE
-        guesses[:, [0, 2, 3]] += places[:, None]
-        return [(face[0], face[1, 0], face[2:]) for face in _merged(guesses, scores)]
+
+def _planes(rgb: Array) -> Array:
+    return rgb.transpose(2, 0, 1)[None]
+
+
+def detect_faces(rgb: Array) -> list[tuple[Array, float, Array]]:
+    """Each face's centre, its width and its (2, 2) eyes, in pixels."""
+    [boxes], logits = _network("detector").run("boxes", "logits", rgb=_planes(rgb))
+    scores = (1 + np.tanh(logits.ravel() / 2)) / 2
+    [anchors] = np.nonzero(scores > _LEAST_SCORE)
+    # An anchor's 16 numbers are its box's centre and size, and then the eyes and 4 more points.
+    guesses = boxes[anchors, :8].reshape(-1, 4, 2).astype(float)
+    rows, columns = np.divmod(anchors, _ANCHORS_PER_SIDE)
+    places = (np.column_stack([columns, rows]) + 0.5) * SIDE / _ANCHORS_PER_SIDE
+    guesses[:, [0, 2, 3]] += places[:, None]
+    return [(face[0], face[1, 0], face[2:]) for face in _merged(guesses, scores[anchors])]
 
 
 def _merged(guesses: Array, scores: Array) -> Iterator[Array]:
@@ -67,18 +72,13 @@ def _merged(guesses: Array, scores: Array) -> Iterator[Array]:
         guesses, scores = guesses[~is_same], scores[~is_same]
 
 
-class Mesh:
-    def __init__(self) -> None:
-        outputs = {"coarse": 0, "lips": 1, "left_eye": 2, "right_eye": 3, "face_logit": 6}
-        self._network = Network(_MESH, outputs)
-
-    def __call__(self, rgb: Array, wanted: Sequence[int]) -> Array | None:
-        """The wanted points of the upright face that fills the picture, in pixels."""
-        self._network.run(rgb)
-        if self._network.output("face_logit")[0] <= 0:
-            return None
-        numbers = self._network.output("coarse")
-        del numbers[2::3]  # the depths, which only these points have
-        for part in ("lips", "left_eye", "right_eye"):
-            numbers += self._network.output(part)
-        return np.array([numbers[2 * point : 2 * point + 2] for point in wanted])
+def mesh_points(rgb: Array, wanted: Sequence[int]) -> Array | None:
+    """The wanted points of the upright face that fills the picture, in pixels."""
+    face_logit, coarse, *closer = _network("mesh").run(
+        "face_logit", "coarse", "lips", "left_eye", "right_eye", rgb=_planes(rgb)
+    )
+    if face_logit.item() <= 0:
+        return None
+    without_depth = coarse.reshape(-1, 3)[:, :2]
+    points = np.vstack([without_depth, *(part.reshape(-1, 2) for part in closer)], dtype=float)
+    return points.take(wanted, axis=0)

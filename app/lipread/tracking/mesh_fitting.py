@@ -14,8 +14,8 @@ from lipread.tracking.face_networks import (
     LIP_POINTS,
     RIGHT_EYE_POINTS,
     SIDE,
-    Mesh,
     brightened_rgb,
+    mesh_points,
 )
 from lipread.tracking.patch import cut_face_box
 
@@ -44,14 +44,14 @@ class Region:
     axes: Array
 
     @classmethod
-    def around(cls, centre: Array, size: float, eyes: Array) -> "Region":
+    def around(cls, centre: Array, size: float, eyes: Array) -> Region:
         return cls(centre, _REGION_OVER_FACE * size, axes_along(*eyes))
 
     @property
     def face_size(self) -> float:
         return self.side / _REGION_OVER_FACE
 
-    def matches(self, other: "Region", within: float) -> bool:
+    def matches(self, other: Region, within: float) -> bool:
         """Whether place and size differ by less than this fraction of the side."""
         moved = math.dist(self.centre, other.centre)
         return max(moved, abs(self.side - other.side) / 2) < within * self.side
@@ -63,11 +63,11 @@ class Fit(NamedTuple):
     """Centred on the face."""
 
 
-def fit_mesh(mesh: Mesh, frame: Frame, region: Region) -> Fit | None:
+def fit_mesh(frame: Frame, region: Region) -> Fit | None:
     """The face in a region, if there is one."""
     # The mesh is only exact on a well-centred face, and its error would look like speech.
     for _ in range(_MAX_CENTRING_PASSES):
-        if (points := _points_in(mesh, frame, region)) is None:
+        if (points := _points_in(frame, region)) is None:
             return None
         face = Face(points[:_EYES_AT], points[_EYES_AT:_NOSE_AT], points[_NOSE_AT])
         used, region = region, _region_of(face, outline=points[_NOSE_AT + 1 :])
@@ -76,11 +76,11 @@ def fit_mesh(mesh: Mesh, frame: Frame, region: Region) -> Fit | None:
     return Fit(face, region)
 
 
-def _points_in(mesh: Mesh, frame: Frame, region: Region) -> Array | None:
+def _points_in(frame: Frame, region: Region) -> Array | None:
     corner, size = region.centre @ region.axes.T - region.side / 2, np.full(2, region.side)
     eye_distance = region.side / _REGION_OVER_EYE_DISTANCE
     picture = cut_face_box(frame, eye_distance, region.axes, corner, size, (SIDE, SIDE))
-    points = mesh(brightened_rgb(picture), _USED_POINTS)
+    points = mesh_points(brightened_rgb(picture), _USED_POINTS)
     return None if points is None else (corner + points * region.side / SIDE) @ region.axes
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from lipread.arrays import Array
 from lipread.capture.frame import Frame
 from lipread.tracking.face import Face, FaceFollower
-from lipread.tracking.face_networks import SIDE, Detector, Mesh, brightened_rgb
+from lipread.tracking.face_networks import SIDE, brightened_rgb, detect_faces
 from lipread.tracking.mesh_fitting import Fit, Region, fit_mesh
 from lipread.tracking.thumbnail import has_moved, is_new_shot, thumbnail
 
@@ -31,7 +31,6 @@ class MeshTracker:
     """A `Tracker`. The face detector runs only to find a face; the mesh alone then follows it."""
 
     def __init__(self) -> None:
-        self._detect, self._mesh = Detector(), Mesh()
         self.reset()
 
     def reset(self) -> None:
@@ -67,13 +66,13 @@ class MeshTracker:
     def _follower(self, region: Region) -> FaceFollower:
         def follow(frame: Frame) -> Face | None:
             nonlocal region
-            face, region = fit_mesh(self._mesh, frame, region) or (None, region)
+            face, region = fit_mesh(frame, region) or (None, region)
             return face
 
         return follow
 
     def _follow_speaker(self, frame: Frame) -> Fit | None:
-        found = fit_mesh(self._mesh, frame, self._speaker) if self._speaker else None
+        found = fit_mesh(frame, self._speaker) if self._speaker else None
         return found and (self._much_nearer_face(frame, found.region) or found)
 
     def _much_nearer_face(self, frame: Frame, speaker: Region) -> Fit | None:
@@ -130,7 +129,7 @@ class MeshTracker:
             return bool(is_in_place), region.side
 
         ranked = sorted(regions, key=rank, reverse=True)
-        fits = (fit_mesh(self._mesh, frame, region) for region in ranked)
+        fits = (fit_mesh(frame, region) for region in ranked)
         return next(filter(None, fits), None)
 
     def _find(self, frame: Frame, zoom: float = _FULL_ZOOM) -> list[Region]:
@@ -152,7 +151,7 @@ class MeshTracker:
         corner = np.multiply(origin, shrinkage) - scale * (left, top)
         return [
             Region.around(corner + centre * scale, width * scale[0], eyes * scale)
-            for centre, width, eyes in self._detect(view)
+            for centre, width, eyes in detect_faces(view)
         ]
 
     def _find_small(self, frame: Frame) -> list[Region]:

@@ -47,7 +47,7 @@ class Utterance:
         return f"Utterance({len(self.times)} frames, start={self.start:.2f}, end={self.end:.2f})"
 
     @classmethod
-    def of(cls, frames: Sequence[Lips], start: float, end: float) -> "Utterance":
+    def of(cls, frames: Sequence[Lips], start: float, end: float) -> Utterance:
         shapes = np.array([lips.shape for lips in frames], np.float32)
         return cls(
             np.array([lips.time for lips in frames]),
@@ -60,7 +60,7 @@ class Utterance:
         )
 
     @classmethod
-    def from_arrays(cls, stored: Mapping[str, Array]) -> "Utterance":
+    def from_arrays(cls, stored: Mapping[str, Array]) -> Utterance:
         """The inverse of `vars`, for a tracked utterance. Raises ValueError or KeyError."""
         times, patches = stored["times"].astype(float), stored["patches"]
         aspects, shapes = (stored[key].astype(np.float32) for key in ("aspects", "shapes"))
@@ -83,7 +83,7 @@ class Utterance:
         """How many frames it spans at the model's rate."""
         return float(self.times[-1] - self.times[0]) * RATE + 1
 
-    def only(self, frames: Array | slice) -> "Utterance":
+    def only(self, frames: Array | slice) -> Utterance:
         """A part of it, by a mask or a slice of its frames."""
         times = self.times[frames]
         parts = (part[frames] for part in (self.patches, self.aspects, self.widths, self.shapes))

@@ -43,20 +43,20 @@ class Predictions:
     """Real speech that is no command, as against the made-up kind."""
 
     @classmethod
-    def pooled(cls, parts: Sequence["Predictions"]) -> "Predictions":
+    def pooled(cls, parts: Sequence[Predictions]) -> Predictions:
         scores = {name: np.concatenate([p.scores[name] for p in parts]) for name in parts[0].scores}
         columns = zip(*((part.truths, part.lengths, part.is_talk) for part in parts))
         return cls(scores, *map(np.concatenate, columns))
 
-    def only(self, rows: Array | slice) -> "Predictions":
+    def only(self, rows: Array | slice) -> Predictions:
         scores = {name: values[rows] for name, values in self.scores.items()}
         return Predictions(scores, self.truths[rows], self.lengths[rows], self.is_talk[rows])
 
     @property
-    def commands(self) -> "Predictions":
+    def commands(self) -> Predictions:
         return self.only(self.truths != OTHER)
 
-    def as_unknown_words(self) -> "Predictions":
+    def as_unknown_words(self) -> Predictions:
         """Each command as if its own label were not there: a real word that is no command."""
         commands = self.commands
         own = np.eye(next(iter(self.scores.values())).shape[1])[commands.truths]
@@ -148,7 +148,7 @@ def _fit_rejection(calibration: Calibration, predictions: Predictions) -> dict[s
     is_command = predictions.truths != OTHER
     share, scale = is_command.mean(), features.std(axis=0) + 0.01
     balance = np.where(is_command, COMMAND_PRIOR / share, (1 - COMMAND_PRIOR) / (1 - share))
-    fitted = LogisticRegression(C=10).fit(features / scale, is_command, balance)
+    fitted = LogisticRegression(alpha=0.1).fit(features / scale, is_command, balance)
     weights = (*fitted.coef_[0] / scale, *fitted.intercept_)
     return {name: round(float(weight), 4) for name, weight in zip([*names, BIAS], weights)}
 

@@ -10,7 +10,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from queue import SimpleQueue
-from typing import TypeAlias
 
 import numpy as np
 from joblib import effective_n_jobs
@@ -22,9 +21,9 @@ from lipread.recognition.classifiers.base import LinearClassifier
 from lipread.tracking.utterance import Utterance
 from lipread.training.feature_table import halved
 
-Describers: TypeAlias = Mapping[str, Callable[[Utterance], Array]]
+type Describers = Mapping[str, Callable[[Utterance], Array]]
 """By name, functions that give a row of numbers. They must be fit to pickle."""
-_Core: TypeAlias = Callable[[Sequence[Utterance]], dict[str, Array]]
+type _Core = Callable[[Sequence[Utterance]], dict[str, Array]]
 
 _CHUNK = 40  # utterances at a time: under a second, which is how long Ctrl+C may have to wait
 _UTTERANCES_PER_CORE = 300  # starting a worker takes about as long as describing a third of these

@@ -13,9 +13,14 @@ _BLOCK_ROWS = 256  # widened at a time: enough for a matrix product to run at fu
 
 
 def halved(features: Array) -> Array:
-    """In half precision. OpenCV converts twenty times as fast as NumPy, and calls halves int16."""
-    row = features.astype(np.float32, copy=False).reshape(1, -1)
-    return cv2.convertFp16(row).view(np.float16).reshape(features.shape)
+    """In half precision."""
+    return _converted(features, cv2.CV_16F)
+
+
+def _converted(values: Array, depth: int) -> Array:
+    """OpenCV converts several times as fast as NumPy, but only as part of some arithmetic."""
+    row = values.reshape(1, -1)
+    return cv2.addWeighted(row, 1, row, 0, 0, dtype=depth).reshape(values.shape)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,13 +35,13 @@ class FeatureTable:
     known_rows: Array | None = None
 
     @classmethod
-    def of(cls, values: Array) -> "FeatureTable":
+    def of(cls, values: Array) -> FeatureTable:
         return cls(values, np.arange(len(values)))
 
     def __len__(self) -> int:
         return len(self.rows)
 
-    def only(self, rows: Array) -> "FeatureTable":
+    def only(self, rows: Array) -> FeatureTable:
         """`rows` count in `values`."""
         return FeatureTable(self.values, rows, self.known_products, self.known_rows)
 
@@ -44,7 +49,7 @@ class FeatureTable:
         """A copy in single precision."""
         chosen = self.values[self.rows[part]]
         is_half = chosen.dtype == np.float16
-        return cv2.convertFp16(chosen.view(np.int16)) if is_half else np.asarray(chosen, np.float32)
+        return _converted(chosen, cv2.CV_32F) if is_half else np.asarray(chosen, np.float32)
 
     def blocks(self) -> Iterator[tuple[slice, Array]]:
         """`whole`, a few rows at a time."""
@@ -58,7 +63,7 @@ class FeatureTable:
         places = np.searchsorted(self.known_rows, self.rows)
         return self.known_products[np.ix_(places, places)]
 
-    def sharing_products(self) -> "FeatureTable":
+    def sharing_products(self) -> FeatureTable:
         """With its products worked out once, on all cores, for every table that `only` makes."""
         products, parts = np.empty((len(self), len(self)), np.float32), self._parts()
 

@@ -42,7 +42,7 @@ class FoldResult:
         write_arrays(path, arrays)
 
     @classmethod
-    def load(cls, path: Path, split: Split) -> "FoldResult | None":
+    def load(cls, path: Path, split: Split) -> FoldResult | None:
         """None if the file is missing or damaged, and so the split has to be fitted."""
         try:
             stored = read_arrays(path)

@@ -15,7 +15,7 @@ from lipread.training.feature_table import FeatureTable
 # Penalties, in units of the features' total variance. Chosen on MIRACL-VC1's folds 1 and 2.
 _RIDGE, _QUADRATIC_RIDGE = 2.0, 0.5
 _COMPONENTS = 72  # their products are 2,700 features
-_LOGISTIC_C = 0.1
+_LOGISTIC_ALPHA = 10
 _ABSENT = -30.0  # the log odds of a label with no training takes
 _LEAST_VARIANCE = 1e-3  # where all takes are alike, the penalty must still outweigh rounding
 
@@ -75,7 +75,8 @@ def _logistic(table: FeatureTable, truths: Array, label_count: int) -> tuple[Arr
     """Its scores are log odds against the `OTHER` examples."""
     features = table.whole()
     mean, scale = features.mean(axis=0), features.std(axis=0) + 0.1 * features.std() + 1e-6
-    fitted = LogisticRegression(C=_LOGISTIC_C, max_iter=300).fit((features - mean) / scale, truths)
+    regression = LogisticRegression(alpha=_LOGISTIC_ALPHA, max_iter=300)
+    fitted = regression.fit((features - mean) / scale, truths)
     assert fitted.classes_[0] == OTHER
     weights, bias = np.zeros((len(mean), label_count)), np.full(label_count, _ABSENT)
     # With only two classes, scikit-learn keeps one row, which is the difference already.

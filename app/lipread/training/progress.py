@@ -12,7 +12,7 @@ class TrainingRun:
     seed: int
     checkpoint: Path
 
-    def part(self, network: str) -> "TrainingRun":
+    def part(self, network: str) -> TrainingRun:
         """The run of one network, with a checkpoint of its own."""
         checkpoint = self.checkpoint.with_name(f"{self.checkpoint.name} {network}")
         return replace(self, name=f"{self.name}, {network}", checkpoint=checkpoint)

@@ -2,18 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
 
 from joblib import cpu_count
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 # A judgement: more would mostly wait for the interpreter's lock, and each needs memory.
 _MOST_THREADS = 6
 
 
-def in_threads(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+def in_threads[T, R](work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     """The results, in order. After Ctrl+C, only the items that have begun are finished."""
     with ThreadPoolExecutor(min(cpu_count(), _MOST_THREADS)) as pool:
         yield from pool.map(work, items)

@@ -93,7 +93,7 @@ class Voice:
         try:
             answer, _ = process.communicate(msgspec.json.encode(request), LONGEST_SPEECH)
             return msgspec.json.decode(answer, type=VoiceReport)
-        except (subprocess.TimeoutExpired, msgspec.DecodeError):
+        except subprocess.TimeoutExpired, msgspec.DecodeError:
             fault = _FAILED if self.report.voices else NO_VOICE  # it never got as far as a list
             return None if self._is_stopped(stops) else replace(self.report, fault=fault)
         finally:

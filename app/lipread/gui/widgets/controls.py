@@ -1,7 +1,7 @@
 """The controls that every page is built from. All text is plain: users' words are never markup."""
 
 from collections.abc import Callable
-from typing import Literal, TypeVar
+from typing import Literal
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
@@ -14,7 +14,6 @@ from PySide6.QtWidgets import (
 
 from lipread.gui.theme import set_icon
 
-Widget = TypeVar("Widget", bound=QWidget)
 Tone = Literal["", "muted", "success", "warning"]
 
 _TITLE_SCALE = 1.6  # times the size of ordinary text
@@ -29,7 +28,7 @@ class Dialog(QDialog):
         self.setContentsMargins(*[_DIALOG_MARGIN] * 4)
 
 
-def named(widget: Widget, name: str) -> Widget:
+def named[Widget: QWidget](widget: Widget, name: str) -> Widget:
     """For screen readers, where no label stands beside it."""
     widget.setAccessibleName(name)
     return widget
@@ -100,7 +99,7 @@ def icon_button(name: str, clicked: Callable[[], object], icon: str) -> QPushBut
     return widget
 
 
-def keeps_space_free(widget: Widget) -> Widget:
+def keeps_space_free[Widget: QWidget](widget: Widget) -> Widget:
     """A click must not take the focus, or the Space that marks speech would press the control."""
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return widget

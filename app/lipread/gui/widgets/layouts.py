@@ -1,6 +1,6 @@
 """Rows, columns and panels."""
 
-from typing import Literal, TypeVar
+from typing import Literal
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
@@ -19,7 +19,6 @@ STRETCH = None
 PAGE_MARGIN = 14
 """Points between a page's edge and its contents."""
 
-Box = TypeVar("Box", bound=QBoxLayout)
 Item = QWidget | QLayout | None
 
 
@@ -57,7 +56,7 @@ def scrolling(contents: QWidget) -> QScrollArea:
     return area
 
 
-def _filled(box: Box, items: tuple[Item, ...]) -> Box:
+def _filled[Box: QBoxLayout](box: Box, items: tuple[Item, ...]) -> Box:
     for item in items:
         if item is STRETCH:
             box.addStretch(1)

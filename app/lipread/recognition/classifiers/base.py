@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import ClassVar, Literal, Self, TypeAlias
+from typing import ClassVar, Literal, Self
 
 import numpy as np
 
@@ -12,8 +12,8 @@ from lipread.arrays import Array
 from lipread.recognition.backbone import Backbone
 from lipread.tracking.utterance import Utterance
 
-Parameters: TypeAlias = Mapping[str, Array]
-HeadFit: TypeAlias = Literal["ridge", "quadratic", "logistic", "centroid"]
+type Parameters = Mapping[str, Array]
+type HeadFit = Literal["ridge", "quadratic", "logistic", "centroid"]
 
 
 class Classifier(ABC):

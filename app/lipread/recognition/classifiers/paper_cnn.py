@@ -6,9 +6,9 @@ from typing import Self
 
 from lipread.arrays import Array
 from lipread.features.length import pad_closed
+from lipread.onnx_network import OnnxNetwork
 from lipread.recognition.backbone import Backbone
 from lipread.recognition.classifiers.base import Classifier, Parameters
-from lipread.recognition.networks import OnnxNetwork
 from lipread.tracking.utterance import Utterance
 
 _WINDOW = 15  # frames, as in the paper

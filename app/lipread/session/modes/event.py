@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from lipread.event.deck import Deck, cards_in_play
 from lipread.event.game import TAKES, EventGame, Stage
@@ -21,8 +21,6 @@ from lipread.teaching.take_agreement import agreeing
 from lipread.tracking.detector import TrackedFrame
 from lipread.tracking.gate import LONG_PAUSE
 from lipread.tracking.status import Status
-
-T = TypeVar("T")
 
 _RECENT_ATTEMPTS = 2 * TAKES - 1  # those that count, so that the takes learned are most of them
 
@@ -109,7 +107,7 @@ class EventMode(Mode):
         settings = self.session.settings
         return cards_in_play(model.labels, settings.event_ignored, settings.event_cards)
 
-    def _work(self, job: Callable[[], T], done: Callable[[T], None]) -> None:
+    def _work[T](self, job: Callable[[], T], done: Callable[[T], None]) -> None:
         """Run a job on the worker. Its result is dropped if the game has moved on meanwhile."""
         turn = self.game.turn
 

@@ -1,7 +1,5 @@
 """What every mode has in common."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, ClassVar
 
 from lipread.capture.frame import Frame

@@ -1,7 +1,5 @@
 """The usual mode: readings go to the history, and may trigger actions."""
 
-from __future__ import annotations
-
 import time
 from collections import deque
 from collections.abc import Callable

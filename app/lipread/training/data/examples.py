@@ -36,7 +36,7 @@ class Examples:
     """(examples, 3): the takes that each was made from."""
 
     @classmethod
-    def of(cls, takes: Sequence[Take], seed: int, varies_all: bool = True) -> "Examples":
+    def of(cls, takes: Sequence[Take], seed: int, varies_all: bool = True) -> Examples:
         """Unless it `varies_all`, only a random sample of a large corpus's takes gets variants."""
         found = {take.label for take in takes}
         if len(found) < 2:
@@ -48,7 +48,8 @@ class Examples:
         rows = [(t.utterance, labels.index(t.label), [at] * 3) for at, t in enumerate(takes)]
         rng = np.random.default_rng(seed)
         is_sampled = not varies_all and len(takes) > _SAMPLED_TAKES
-        varied = rng.permutation(len(takes))[:_SAMPLED_TAKES] if is_sampled else range(len(takes))
+        every = np.arange(len(takes))
+        varied = (rng.permutation(every)[:_SAMPLED_TAKES] if is_sampled else every).tolist()
         for turn in range(np.clip(_ENOUGH // len(takes), 1, _MOST_VARIANTS)):
             for count, at in enumerate(varied):
                 utterance, truth, alone = rows[at]

@@ -91,7 +91,7 @@ def draw_excerpts(
     for kind in set(kinds):
         weights[kinds == kind] *= shares.get(kind, 0) / weights[kinds == kind].sum()
     while True:
-        drawn = rng.choice(len(recordings), 1000, p=weights / weights.sum())
+        drawn = rng.choice(len(recordings), 1000, p=weights / weights.sum()).tolist()
         yield from filter(None, (draw_excerpt(recordings[index], rng) for index in drawn))
 
 

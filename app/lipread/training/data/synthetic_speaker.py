@@ -21,7 +21,7 @@ from lipread.corpus.take import Take
 from lipread.features.length import interpolate
 from lipread.features.warp import warp_costs, warp_path
 from lipread.tracking.face import Face
-from lipread.tracking.face_networks import COARSE_POINTS, SIDE, Mesh
+from lipread.tracking.face_networks import COARSE_POINTS, SIDE, mesh_points
 from lipread.tracking.mesh_tracker import MeshTracker
 from lipread.tracking.patch import cut_box
 from lipread.vocabulary import COMMANDS, WORDS
@@ -54,6 +54,7 @@ def make_speaker(data: Path, target: Path) -> None:
         sayings.append(np.concatenate([rest[None], moved, rest[None]]))
     np.savez_compressed(
         target,
+        allow_pickle=False,
         face=face,
         rest=_as_bytes(rest),
         mouths=_as_bytes(np.concatenate(sayings)),
@@ -76,7 +77,7 @@ def _track(image: Array) -> Face:
 
 def _mean_face(clips: Sequence[Path]) -> Array:
     """Warp each clip's first face onto the mean mesh, and average."""
-    mesh, pictures, meshes = Mesh(), [], []
+    pictures, meshes = [], []
     for clip in clips:
         image = next(VideoFile(clip).frames()).image
         face = _track(image)
@@ -84,7 +85,7 @@ def _mean_face(clips: Sequence[Path]) -> Array:
         corner = face.eyes.mean(axis=0) @ face.axes.T - size * (0.5, 0.44)
         pictures.append(cut_box(image, face.axes, corner, size, (_FACE_SIDE, _FACE_SIDE)))
         small = cv2.resize(pictures[-1][..., ::-1], (SIDE, SIDE), interpolation=cv2.INTER_AREA)
-        meshes.append(np.asarray(mesh(small, COARSE_POINTS)) * _FACE_SIDE / SIDE)
+        meshes.append(np.asarray(mesh_points(small, COARSE_POINTS)) * _FACE_SIDE / SIDE)
     mean = np.mean(meshes, axis=0)
     steps = np.linspace(0, _FACE_SIDE, 120)
     places = np.stack(np.meshgrid(steps, steps), axis=-1)
@@ -95,10 +96,10 @@ def _mean_face(clips: Sequence[Path]) -> Array:
         x, y = source.astype(np.float32).transpose(2, 0, 1)
         warped.append(cv2.remap(picture, x, y, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE))
     # A plain backdrop, so that the picture can be widened to any shape.
-    face = np.mean(warped, axis=0)
-    is_skin = np.clip((face[..., 2] - face[..., 0] + 10) / 25, 0, 1)  # GRID's own backdrop is blue
+    blend = np.mean(warped, axis=0)
+    is_skin = np.clip((blend[..., 2] - blend[..., 0] + 10) / 25, 0, 1)  # GRID's backdrop is blue
     head = (_soft_oval(_FACE_SIDE, _FACE_SIDE, (0.262, 0.45), 0.012) * is_skin)[..., None]
-    return (head * face + (1 - head) * np.array(_BACKDROP)).astype(np.uint8)
+    return (head * blend + (1 - head) * np.array(_BACKDROP)).astype(np.uint8)
 
 
 def _mouths_of(takes: Sequence[Take], folder: Path) -> list[Array]:

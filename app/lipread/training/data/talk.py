@@ -59,7 +59,7 @@ class Recording:
     """(frames, 32): a speech recogniser's description of the sound."""
 
     @classmethod
-    def of(cls, kind: str, speaker: str, lips: Utterance, words: Sequence[Word]) -> "Recording":
+    def of(cls, kind: str, speaker: str, lips: Utterance, words: Sequence[Word]) -> Recording:
         pixels = halved(lips.patches).round().astype(np.uint8)
         return cls(kind, speaker, lips.times, pixels, lips.aspects, lips.widths, words)
 

@@ -5,7 +5,6 @@ A corpus is cut tight. People at a camera part their lips first, and smile after
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 import numpy as np
 from numpy.random import Generator
@@ -13,7 +12,6 @@ from numpy.random import Generator
 from lipread.arrays import Array
 from lipread.tracking.utterance import RATE, Utterance
 
-T = TypeVar("T")
 Piece = tuple[Utterance, Array]
 """Some frames of an utterance, by index."""
 
@@ -23,8 +21,8 @@ _SCRAP_SHARES = 0.3, 0.55  # how much of its take a scrap holds
 _HELD, _RESTING = 0.4, 0.45  # of idle frames: the take's own end, or another's; the rest are any
 
 
-def pick(items: Sequence[T], rng: Generator) -> T:
-    return items[rng.integers(len(items))]
+def pick[T](items: Sequence[T], rng: Generator) -> T:
+    return items[int(rng.integers(len(items)))]
 
 
 def mirrored(utterance: Utterance) -> Utterance:

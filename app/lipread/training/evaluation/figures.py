@@ -45,7 +45,7 @@ class Accuracy:
     """
 
     @classmethod
-    def from_hits(cls, hits: Array, speakers: Array) -> "Accuracy":
+    def from_hits(cls, hits: Array, speakers: Array) -> Accuracy:
         right, count = int(hits.sum()), len(hits)
         share = right / count
         low, high = stats.binomtest(right, count).proportion_ci(method="wilson")
@@ -153,7 +153,7 @@ def _by_label(
 ) -> dict[str, LabelFigures]:
     indices = np.arange(len(labels))
     precision, recall, f, counts = precision_recall_fscore_support(
-        truths, answers, labels=indices, zero_division=0
+        truths, answers, labels=indices, average=None, zero_division=0
     )
     gains = {
         engine: np.bincount(truths, 1.0 * hits[FUSION] - own, len(labels)) / np.maximum(counts, 1)

@@ -59,7 +59,7 @@ def evaluate_teaching(
     takes, posteriors, tested, accepted = examples.takes, defaultdict(list), [], []
     first_tested = max(max(take.number for take in takes) // 2, taught) + 1
     for model, unseen in models:
-        for speaker in dict.fromkeys(takes[row].speaker for row in np.flatnonzero(unseen)):
+        for speaker in dict.fromkeys(takes[row].speaker for row in np.flatnonzero(unseen).tolist()):
             own = {row: take for row, take in enumerate(takes) if take.speaker == speaker}
             lessons = [Lesson(t.label, t.utterance) for t in own.values() if t.number <= taught]
             readers = {FUSION: Reader(model, lessons=lessons)}

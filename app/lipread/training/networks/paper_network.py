@@ -38,19 +38,20 @@ def train_paper_network(
 ) -> PaperCnnClassifier:
     torch.manual_seed(run.seed)
     device, network = best_device(), PaperCnn(len(labels))
-    network.to(device).convolutions.to(memory_format=torch.channels_last_3d)  # type: ignore[call-overload]
+    network.to(device).convolutions.to(memory_format=torch.channels_last_3d)
     windows = torch.from_numpy(np.array([paper_window(take.utterance) for take in takes], "f"))
     truths = torch.tensor([labels.index(take.label) for take in takes])
 
     def losses(rng: np.random.Generator) -> Iterator[Tensor]:
-        for batch in np.array_split(rng.permutation(len(takes)), max(len(takes) // _BATCH, 1)):
+        order = torch.from_numpy(rng.permutation(len(takes)))
+        for batch in order.tensor_split(max(len(takes) // _BATCH, 1)):
             scores = network(windows[batch].to(device))
             penalty = network.hidden.weight.square().sum() + network.output.weight.square().sum()
             yield nn.functional.cross_entropy(scores, truths[batch].to(device)) + _L2 * penalty
 
     run_epochs(run, network, [torch.optim.SGD(network.parameters(), _LEARNING_RATE)], losses)
     # After a short run, batch norm's running means still lag far behind the weights.
-    sample = windows[np.random.default_rng(run.seed).permutation(len(takes))[:_SAMPLE]]
+    sample = windows[np.random.default_rng(run.seed).permutation(len(takes))[:_SAMPLE].tolist()]
     update_bn(sample.tensor_split(max(len(sample) // _BATCH, 1)), network)
     graph = to_onnx(network, {"window": windows[:1]}, ["scores"], free_axes=1)
     return PaperCnnClassifier(np.frombuffer(graph, np.uint8))

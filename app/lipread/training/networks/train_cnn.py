@@ -114,7 +114,7 @@ def _mixup_loss(
     other = np.r_[rng.permutation(own[:labelled]), rng.permutation(own[labelled:])]
     patches = clips.patches - clips.patches.mean(dim=(2, 3), keepdim=True)
     patches = _CONTRAST * patches / (patches.std(dim=(1, 2, 3), keepdim=True) + 1)
-    mixed = (part.lerp(part[other], 1 - share) for part in clips._replace(patches=patches))
+    mixed = (part.lerp(part[other.tolist()], 1 - share) for part in clips._replace(patches=patches))
     with mixed_precision():
         _, context = cnn.lips(Clips(*(part.to(device) for part in mixed)))
         scores, sounds = cnn.classify(context[:labelled]), cnn.lips.log_probabilities(context)

@@ -1,4 +1,4 @@
-"""The peer: stock MediaPipe Face Mesh, drawing its lips in an OpenCV window until it is killed.
+"""Stock MediaPipe Face Mesh, drawing its lips in an OpenCV window until it is killed.
 
 It takes the steps of MediaPipe's own webcam example, but draws only the lips, and does so on the
 camera's picture without converting that back. Both make it cheaper than the example.
@@ -9,11 +9,11 @@ from pathlib import Path
 
 import cv2
 from mediapipe.python.solutions import drawing_utils, face_mesh
-
-from benchmarks.mjpg_camera import MjpgCapture
+from mjpg_camera import MjpgCapture
 
 
 def main(footage: Path) -> None:
+    cv2.setNumThreads(1)  # as in Lipread
     camera, mesh = MjpgCapture(footage), face_mesh.FaceMesh(refine_landmarks=True)
     while True:
         _, picture = camera.read()
