@@ -43,6 +43,12 @@ def _network(name: str) -> OnnxNetwork:
     return OnnxNetwork(files("lipread.models").joinpath("face", f"{name}.onnx").read_bytes())
 
 
+def load_networks() -> None:
+    """Loading holds up every thread, so it is best done before the first frame."""
+    for name in ("detector", "mesh"):
+        _ = _network(name).session
+
+
 def _planes(rgb: Array) -> Array:
     return rgb.transpose(2, 0, 1)[None]
 

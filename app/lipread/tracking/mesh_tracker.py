@@ -9,7 +9,7 @@ import numpy as np
 from lipread.arrays import Array
 from lipread.capture.frame import Frame
 from lipread.tracking.face import Face, FaceFollower
-from lipread.tracking.face_networks import SIDE, brightened_rgb, detect_faces
+from lipread.tracking.face_networks import SIDE, brightened_rgb, detect_faces, load_networks
 from lipread.tracking.mesh_fitting import Fit, Region, fit_mesh
 from lipread.tracking.thumbnail import has_moved, is_new_shot, thumbnail
 
@@ -31,6 +31,7 @@ class MeshTracker:
     """A `Tracker`. The face detector runs only to find a face; the mesh alone then follows it."""
 
     def __init__(self) -> None:
+        load_networks()
         self.reset()
 
     def reset(self) -> None:
