@@ -1,7 +1,7 @@
 """TensorFlow Lite's operators in ONNX, as far as the two face networks use them.
 
 A picture's channels come last in TensorFlow Lite, and second in ONNX. On x86, ONNX Runtime
-convolves in a third layout, and must reorder the picture around each operator that lacks it.
+convolves in a quicker, blocked layout, and must reorder the picture around operators that lack it.
 """
 
 from typing import Any
@@ -22,13 +22,13 @@ class Conversion:
 
     def value_of(self, tensor: int) -> Any:
         """A constant's numbers, or else the name of the node that computes the tensor."""
-        if tensor not in self._model.makers and tensor not in self._values:
-            return self._model.constant(tensor)
         if tensor not in self._values:
             self._values[tensor] = self._convert(tensor)
         return self._values[tensor]
 
     def _convert(self, tensor: int) -> Any:
+        if tensor not in self._model.makers:
+            return self._model.constant(tensor)
         kind, inputs, options = self._model.makers[tensor]
         graph, before, after = self._graph, self._model.shape(inputs[0]), self._model.shape(tensor)
         match kind, *(self.value_of(each) for each in inputs):
@@ -42,12 +42,12 @@ class Conversion:
             case "ADD", picture, other:
                 return self._activate(graph.add("Add", picture, other), options)
             case "PRELU", picture, slopes:
-                # ONNX's own PRelu lacks the quick layout, and would double the mesh's time.
+                # ONNX's own PRelu lacks the blocked layout, and would double the mesh's time.
                 slopes = slopes.reshape(-1, 1, 1)
                 below_zero = graph.add("Relu", graph.add("Mul", picture, -np.ones_like(slopes)))
                 return graph.add("Add", graph.add("Mul", below_zero, 1 - slopes), picture)
             case "PAD", picture, _ if after[-1] > before[-1]:
-                # So does Pad, so this adds the empty channels by a convolution.
+                # ONNX's Pad lacks the blocked layout, so a convolution adds the empty channels.
                 return graph.add("Conv", picture, np.eye(after[-1], before[-1])[..., None, None])
             case "PAD", picture, margins:
                 return graph.add("Pad", picture, margins[[0, 3, 1, 2]].T.ravel())
